@@ -1,0 +1,1 @@
+"""Score, combine and compare named-entity taggers."""

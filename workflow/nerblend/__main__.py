@@ -1,0 +1,3 @@
+from nerblend.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Models that merge several taggers' outputs."""

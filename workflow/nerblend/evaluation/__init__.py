@@ -1,0 +1,1 @@
+"""Counts, splits, upper bounds and significance."""

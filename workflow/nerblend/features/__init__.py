@@ -1,0 +1,1 @@
+"""Token features, computed once for each word type."""

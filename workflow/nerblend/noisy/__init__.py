@@ -1,0 +1,1 @@
+"""Training data labelled from gene lists."""

@@ -1,0 +1,1 @@
+"""Mirror look-up, checked downloads and PubMed."""

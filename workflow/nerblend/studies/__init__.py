@@ -1,0 +1,1 @@
+"""The experiments: from corpora and outputs to count tables."""

@@ -1,0 +1,1 @@
+"""Models that find entities in text."""
