@@ -1,0 +1,230 @@
+"""Gene databases and users' own lists, read into two tables: article → genes, gene → names."""
+
+import html.entities
+import lzma
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from nerblend.errors import InputError
+from nerblend.files import write_text
+from nerblend.formats.gene_lists_layouts import (
+    ENTITY_PUBLICATION,
+    FB_SYNONYM,
+    GAF,
+    GENE2PUBMED,
+    GENE_INFO,
+    PLAIN,
+    Layout,
+    recognise,
+    rows,
+)
+
+Pairs = Iterable[tuple[str, str]]
+
+ARTICLE_GENES = ["article", "gene"]
+GENE_NAMES = ["gene", "name"]
+HEADINGS = {  # tried in this order, so that `gene_name` is a name
+    "article": r"article|pmid|pubmed|doc|paper|abstract",
+    "name": r"name|symbol|synonym|alias",
+    "gene": r"gene|fbgn|entrez",
+}
+# What NCBI writes where a gene has no name.
+NOT_NAMES = {"-", "NEWENTRY", "hypothetical protein", "ncRNA", "pseudo", "uncharacterized protein"}
+GREEK = {
+    code: html.entities.html5[f"{letter};"]
+    for small, name in re.findall(
+        r"(\w+)=(\w+)",
+        "a=alpha b=beta g=gamma d=delta e=epsilon z=zeta ee=eta th=theta i=iota k=kappa l=lambda "
+        "m=mu n=nu x=xi o=omicron p=pi r=rho s=sigma t=tau u=upsilon ph=phi kh=chi ps=psi oh=omega",
+    )
+    for code, letter in (
+        (small, name),
+        (small.title(), name.title()),
+        (small.upper(), name.title()),
+    )
+}
+
+
+def read_gene_tables(
+    lists: Sequence[Path], names: Sequence[Path]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Both tables from any number of files, with the same gene ids in each."""
+    taxa = {
+        cells[0]
+        for path in names
+        if recognise(path) == GENE_INFO
+        for _, cells in rows(path, GENE_INFO)
+    }
+    article_genes = _merge([read_article_genes(path, taxa) for path in lists])
+    listed = set(article_genes["gene"].unique())
+    gene_names = _merge([read_gene_names(path, listed) for path in names])
+    if listed.isdisjoint(gene_names["gene"]):
+        raise InputError(
+            f'none of its genes (such as "{article_genes["gene"].iloc[0]}") has a name in '
+            f'{names[0]} (which has "{gene_names["gene"].iloc[0]}"). '
+            "Use files for the same organism, with the same kind of gene id.",
+            lists[0],
+        )
+    return article_genes, gene_names
+
+
+def read_article_genes(path: Path, taxa: Collection[str] = ()) -> pd.DataFrame:
+    """The genes recorded for each article. `taxa` picks organisms out of NCBI's `gene2pubmed`."""
+    if path.suffix.lower() in (".rda", ".rdata"):
+        return _read_rda(path)
+    layout = recognise(path)
+    data = (cells for _, cells in rows(path, layout))
+    pairs: Pairs
+    if layout == GAF:
+        pairs = ((pmid, cells[1]) for cells in data for pmid in re.findall(r"PMID:(\d+)", cells[5]))
+    elif layout == GENE2PUBMED:
+        pairs = ((cells[2], cells[1]) for cells in data if not taxa or cells[0] in taxa)
+    elif layout == ENTITY_PUBLICATION:
+        pairs = ((cells[3], cells[0]) for cells in data if cells[0].startswith("FBgn"))
+    elif layout.name == PLAIN.name:
+        plain = _plain(path, layout, ARTICLE_GENES)
+        pairs = ((article.removeprefix("PMID:"), gene) for article, gene in plain)
+    else:
+        raise InputError(f"a {layout.name} file holds gene names, not articles' genes.", path)
+    return _table(pairs, ARTICLE_GENES, path)
+
+
+def read_gene_names(path: Path, listed: Collection[str] = ()) -> pd.DataFrame:
+    """Every name and synonym of each gene.
+
+    NCBI's `gene_info` also gives other databases' ids. Its genes take the kind of id that most of
+    the `listed` genes have, which joins it to FlyBase's or another organism's lists.
+    """
+    layout = recognise(path)
+    data = (cells for _, cells in rows(path, layout))
+    pairs: Pairs
+    if layout == GAF:
+        genes = dict.fromkeys((cells[1], "|".join((cells[2], *cells[9:11]))) for cells in data)
+        pairs = _split(genes)
+    elif layout == GENE_INFO:
+        pairs = _split(_gene_info(path, _best_database(path, set(listed))))
+    elif layout == FB_SYNONYM:
+        pairs = _split(
+            (cells[0], re.sub(r"[\[\]]", "", "|".join(cells[2:6])))
+            for cells in data
+            if cells[0].startswith("FBgn") and cells[1] == "Dmel"
+        )
+    elif layout.name == PLAIN.name:
+        pairs = _plain(path, layout, GENE_NAMES)
+    else:
+        raise InputError(f"a {layout.name} file holds articles' genes, not gene names.", path)
+    return _table(pairs, GENE_NAMES, path)
+
+
+def write_gene_table(path: Path, table: pd.DataFrame) -> None:
+    """Write either table as a plain two-column file."""
+    write_text(path, table.to_csv(sep="\t", index=False, lineterminator="\n"))
+
+
+def _table(pairs: Pairs, columns: list[str], path: Path) -> pd.DataFrame:
+    stripped = ((left.strip(), right.strip()) for left, right in pairs)
+    table = pd.DataFrame([pair for pair in stripped if all(pair)], columns=columns, dtype=str)
+    if table.empty:
+        raise InputError(
+            f"found no rows with both {columns[0]} and {columns[1]}; "
+            "is the file empty, or for another organism?",
+            path,
+        )
+    return table.drop_duplicates(ignore_index=True)
+
+
+def _merge(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    return tables[0] if len(tables) == 1 else pd.concat(tables).drop_duplicates(ignore_index=True)
+
+
+def _split(genes: Pairs) -> Pairs:
+    """One pair for each name in a `|` list, with FlyBase's `&agr;` as a Greek letter."""
+    for gene, names in genes:
+        names = re.sub(r"&([A-Za-z]{1,2})gr;?", lambda code: GREEK.get(code[1], code[0]), names)
+        yield from ((gene, name) for name in names.split("|") if name not in NOT_NAMES)
+
+
+def _other_ids(cells: list[str]) -> Iterator[tuple[str, str]]:
+    """The databases and ids in a `gene_info` row's dbXrefs."""
+    for reference in cells[5].split("|"):
+        database, _, gene = reference.partition(":")
+        yield database, gene
+
+
+def _best_database(path: Path, listed: set[str]) -> str:
+    known: dict[str, set[str]] = defaultdict(set, GeneID=set())
+    for _, cells in rows(path, GENE_INFO):
+        for database, gene in (("GeneID", cells[1]), *_other_ids(cells)):
+            if gene in listed:
+                known[database].add(gene)
+    return max(known, key=lambda database: len(known[database]))
+
+
+def _gene_info(path: Path, database: str) -> Pairs:
+    for _, cells in rows(path, GENE_INFO):
+        if cells[2] == "NEWENTRY" or cells[1] == "GeneID":
+            continue
+        names = "|".join(cells[column] for column in (2, 3, 4, 8, 10, 11, 13))
+        if database == "GeneID":
+            yield cells[1], names
+        else:
+            genes = [gene for other, gene in _other_ids(cells) if other == database]
+            yield from ((gene, names) for gene in genes or [f"GeneID:{cells[1]}"])
+
+
+def _heading(cell: str) -> str | None:
+    """Which column a cell is the heading of."""
+    if re.search(r"\d", cell):
+        return None
+    return next((name for name, words in HEADINGS.items() if re.search(words, cell.lower())), None)
+
+
+def _plain(path: Path, layout: Layout, columns: list[str]) -> Pairs:
+    """A user's two columns. A header row is optional, and may put them in the other order."""
+    step = 1
+    for index, (line, cells) in enumerate(rows(path, layout)):
+        if layout.separator == " ":
+            cells = [cells[0], " ".join(cells[1:])]
+        if any(map(str.strip, cells[2:])):
+            raise InputError(
+                f"expected two columns, {columns[0]} and {columns[1]}, but found {len(cells)}. "
+                "Write one pair a line, separated by a tab.",
+                path,
+                line,
+            )
+        headings = [_heading(cell) for cell in cells[:2]] if index == 0 else [None]
+        if all(headings):
+            if ("article" in headings) != ("article" in columns):
+                raise InputError(
+                    f"expected the columns {columns[0]} and {columns[1]}, "
+                    f'but found "{cells[0]}" and "{cells[1]}".',
+                    path,
+                    line,
+                )
+            step = -1 if headings[1] == columns[0] != headings[0] else 1
+            continue
+        left, right = cells[:2][::step]
+        yield left, right
+
+
+def _read_rda(path: Path) -> pd.DataFrame:
+    """An R data frame with the three columns of `gene2pubmed`."""
+    import rdata
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # a data.table is read as a data.frame
+            objects = rdata.read_rda(path)
+    except (EOFError, IndexError, lzma.LZMAError, NotImplementedError, ValueError) as error:
+        raise InputError("not a whole R data file; download it again.", path) from error
+    for frame in objects.values():
+        if isinstance(frame, pd.DataFrame) and {"PubMed_ID", "GeneID"} <= set(frame.columns):
+            ids = frame[["PubMed_ID", "GeneID"]].dropna().astype("int64")
+            return (
+                ids.drop_duplicates(ignore_index=True).astype(str).set_axis(ARTICLE_GENES, axis=1)
+            )
+    raise InputError("missing columns: no data frame here has PubMed_ID and GeneID.", path)
