@@ -1,0 +1,59 @@
+"""Options that every command which reads labels shares."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from nerblend.formats.labelled import ReadOptions, Repair, TagScheme
+from nerblend.formats.write import Format
+
+OutputFormat = Annotated[
+    Format | None,
+    typer.Option("--to", help="The output's format, where its name does not show it."),
+]
+
+
+def _read_options(
+    repair: Annotated[
+        Repair, typer.Option(help="Whether a stray I- label begins an entity or is dropped.")
+    ] = "begin",
+    scheme: Annotated[
+        TagScheme | None, typer.Option(help="The label scheme. [default: recognised]")
+    ] = None,
+    label_column: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="The column of labels, from 1. [default: the last]"),
+    ] = None,
+    token_column: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="The column of tokens, from 1. [default: the first]"),
+    ] = None,
+    types: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Read only entities of these types.")
+    ] = None,
+) -> ReadOptions:
+    names = None if types is None else tuple(name.strip() for name in types.split(","))
+    return ReadOptions(repair, scheme, label_column, token_column, names)
+
+
+def reading(command: Callable[..., None]) -> Callable[..., None]:
+    """Show a command's `options: ReadOptions` parameter as --repair, --scheme and the rest."""
+    shared = inspect.signature(_read_options).parameters
+    own = inspect.signature(command).parameters
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        options = _read_options(**{name: arguments.pop(name) for name in shared})
+        command(**arguments, options=options)
+
+    parameters = [
+        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for parameter in (*own.values(), *shared.values())
+        if parameter.name != "options"
+    ]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapper

@@ -1,0 +1,136 @@
+"""BioC XML: documents made of passages or sentences at given offsets, with annotations."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+from xml.parsers.expat import ErrorString
+from xml.sax.saxutils import escape
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import XMLParser
+
+from nerblend.errors import InputError
+from nerblend.formats.documents import Collection, Collector, Document, Mention
+from nerblend.formats.limits import quoted
+
+MAX_GAP = 1_000_000  # blanks that a file's offsets may imply, beyond the file's own length
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class _Tree:
+    """The parsed file, and the line of each element."""
+
+    def __init__(self, text: str, path: Path) -> None:
+        self.path = path
+        self.lines: dict[Element, int] = {}
+        self.spare = len(text) + MAX_GAP
+        self._parser = XMLParser(target=TreeBuilder(element_factory=self._element))
+        self._expat = self._parser.parser
+        body = text.lstrip()
+        self._skipped = text.count("\n", 0, len(text) - len(body))
+        try:
+            self._parser.feed(body)
+            self.root = self._parser.close()
+        except DefusedXmlException as error:
+            cause = (
+                "XML entities are not expanded; write out their text and remove the definitions."
+            )
+            raise InputError(cause, path, self._line()) from error
+        except ParseError as error:
+            cause = f"not well-formed XML ({ErrorString(error.code)}). Is the file complete?"
+            raise InputError(cause, path, error.position[0] + self._skipped) from error
+
+    def _line(self) -> int:
+        return self._expat.CurrentLineNumber + self._skipped
+
+    def _element(self, tag: str, attributes: dict[str, str]) -> Element:
+        element = Element(tag.rpartition("}")[2], attributes)
+        self.lines[element] = self._line()
+        return element
+
+    def error(self, element: Element, cause: str) -> InputError:
+        return InputError(cause, self.path, self.lines[element])
+
+    def number(self, element: Element, name: str) -> int:
+        value = (element.get(name) or element.findtext(name) or "").strip()
+        if not (value.isdecimal() and len(value) <= 12):
+            cause = f"the {name} of a <{element.tag}> must be a whole number, not {quoted(value)}."
+            raise self.error(element, cause)
+        return int(value)
+
+    def text(self, document: Element) -> str:
+        """Each piece at its offset. A gap between two becomes blanks and a line end."""
+        pieces: list[str] = []
+        length = 0
+        for passage in document.iter("passage"):
+            for piece in [passage] if _text(passage) else passage.iter("sentence"):
+                text = _text(piece) or ""
+                gap = self.number(piece, "offset") - length
+                if gap < 0:
+                    cause = "overlaps the text before it; offsets count from the document's start."
+                    raise self.error(piece, f"this <{piece.tag}> {cause}")
+                self.spare -= gap
+                if self.spare < 0:
+                    raise self.error(piece, "this offset lies far beyond the text before it.")
+                pieces += ["\n".rjust(gap) if gap else "", text]
+                length += gap + len(text)
+        return "".join(pieces)
+
+    def mention(self, annotation: Element) -> tuple[Mention, str | None, int]:
+        places = annotation.findall("location")
+        if not places:
+            raise self.error(annotation, "this <annotation> has no <location>.")
+        parts = [(self.number(place, "offset"), self.number(place, "length")) for place in places]
+        facts = {i.get("key", "").lower(): i.text or "" for i in annotation.findall("infon")}
+        identifier = facts.get("identifier") or facts.get("ncbi gene", "")
+        mention = Mention.of([(a, a + n) for a, n in parts], facts.get("type", ""), identifier)
+        return mention, _text(annotation), self.lines[annotation]
+
+
+def _text(element: Element) -> str | None:
+    child = element.find("text")
+    return None if child is None else "".join(child.itertext())
+
+
+def parse_bioc(text: str, path: Path, annotations: bool = True) -> Collection:
+    tree = _Tree(text, path)
+    if tree.root.tag not in ("collection", "document"):
+        cause = f"this is <{tree.root.tag}>, not a BioC <collection>; is it the right file?"
+        raise tree.error(tree.root, cause)
+    collector = Collector(path)
+    for number, document in enumerate(tree.root.iter("document"), 1):
+        name = (document.findtext("id") or "").strip() or str(number)
+        found = map(tree.mention, document.iter("annotation")) if annotations else ()
+        collector.add(name, tree.text(document), tree.lines[document], found)
+    return collector.finish()
+
+
+def format_bioc(documents: Iterable[Document]) -> str:
+    """One passage for each document."""
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        '<!DOCTYPE collection SYSTEM "BioC.dtd">',
+        "<collection><source>nerblend</source><date/><key/>",
+    ]
+    for document in documents:
+        lines.append(f"<document><id>{_escaped(document.id)}</id>")
+        lines.append(f"<passage><offset>0</offset><text>{_escaped(document.text)}</text>")
+        for number, mention in enumerate(document.mentions, 1):
+            facts = {key: getattr(mention, key) for key in ("type", "identifier", "confidence")}
+            infons = "".join(
+                f'<infon key="{key}">{_escaped(str(value))}</infon>'
+                for key, value in facts.items()
+                if value not in (None, "")
+            )
+            places = "".join(f'<location offset="{a}" length="{b - a}"/>' for a, b in mention.parts)
+            text = f"<text>{_escaped(mention.quote(document.text))}</text>"
+            lines.append(f'<annotation id="{number}">{infons}{places}{text}</annotation>')
+        lines.append("</passage></document>")
+    return "\n".join([*lines, "</collection>", ""])
+
+
+def _escaped(text: str) -> str:
+    """A parser would drop a bare CR, and XML cannot hold most other control characters."""
+    return escape(_NOT_XML.sub(" ", text), {"\r": "&#13;"})

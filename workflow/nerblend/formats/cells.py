@@ -1,0 +1,65 @@
+"""Split the lines of a column file into cells, however it was saved."""
+
+import csv
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from nerblend.formats.tables import from_text
+from nerblend.formats.tags import is_tag
+
+SAMPLE_LINES = 300
+
+_BLANKS = " \t\ufeff"
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+
+
+def split_cells(lines: Sequence[str], path: Path) -> list[list[str]]:
+    """Each line's cells, trimmed and without the empty ones at its end."""
+    splitters: list[Callable[[str], list[str]]] = [
+        _by_blanks,
+        partial(_by_separator, ","),
+        partial(_by_separator, ";"),
+    ]
+    if ".csv" in path.name.lower():
+        splitters.append(splitters.pop(0))
+    sample = lines[:SAMPLE_LINES]
+    split = max(splitters, key=lambda split: sum(any(map(is_tag, split(x))) for x in sample))
+    rows = list(map(split, lines))
+    if split is _by_blanks and _is_quoted([c for row in rows for c in row if c[:1] == '"']):
+        return [_trimmed([_unquoted(cell) for cell in row]) for row in rows]
+    return rows
+
+
+def _by_blanks(line: str) -> list[str]:
+    """Tabs if there are any, so that a token may hold a space; otherwise runs of spaces."""
+    line = line.rstrip(_BLANKS)
+    if "\t" in line:
+        cells = line.split("\t")
+        return [c.strip(_BLANKS) for c in cells] if " " in line or "\ufeff" in line else cells
+    return [] if line.isspace() else [cell for cell in line.lstrip(_BLANKS).split(" ") if cell]
+
+
+def _by_separator(separator: str, line: str) -> list[str]:
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    if cells[:2] == ["", ""] and len(cells) == 3 and cells[2]:  # the separator as a bare token
+        cells = [separator, cells[2]]
+    return _trimmed([from_text(cell.strip(_BLANKS)) for cell in cells])
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _is_quoted(cells: list[str]) -> bool:
+    """Whether these cells, which start with a quotation mark, were quoted by a spreadsheet."""
+    return all(map(_QUOTED.fullmatch, cells)) and any(
+        '"' in cell[1:-1] or "," in cell or is_tag(cell[1:-1]) for cell in cells
+    )
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if cell[:1] == '"' else cell

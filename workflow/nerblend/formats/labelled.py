@@ -1,0 +1,89 @@
+"""What every reader takes and gives."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from nerblend.corpus import Column, Corpus, Integers, Spans
+from nerblend.errors import InputError
+
+Repair = Literal["begin", "drop"]
+TagScheme = Literal["iob2", "iob1", "io", "bioes", "bilou", "bioew"]
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read labels. Columns count from 1, and None means "as the file shows"."""
+
+    repair: Repair = "begin"
+    scheme: TagScheme | None = None
+    label_column: int | None = None
+    token_column: int | None = None
+    types: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if self.repair not in get_args(Repair):
+            raise InputError(f"unknown repair {self.repair!r}; choose from {get_args(Repair)}.")
+        if self.scheme not in (None, *get_args(TagScheme)):
+            raise InputError(f"unknown scheme {self.scheme!r}; choose from {get_args(TagScheme)}.")
+        if any(n is not None and n < 1 for n in (self.label_column, self.token_column)):
+            raise InputError("columns count from 1.")
+
+
+DEFAULTS = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Note:
+    """One oddity that did not stop the reading, and what was done about it."""
+
+    kind: str
+    detail: str = ""
+    path: Path | None = None
+    line: int | None = None
+
+    @property
+    def place(self) -> str:
+        return ":".join(str(part) for part in (self.path, self.line) if part is not None)
+
+
+def report(notes: Iterable[Note]) -> None:
+    """Log one warning for each kind of note, with its count and its first case."""
+    kinds: dict[str, list[Note]] = {}
+    for note in notes:
+        kinds.setdefault(note.kind, []).append(note)
+    for kind, (first, *others) in kinds.items():
+        place = f"{first.place}: " if first.place else ""
+        example = f" ({'first: ' if others else ''}{first.detail})" if first.detail else ""
+        log.warning("%s%s: %s%s", place, kind, f"{len(others) + 1:,}", example)
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """A file's text and entities.
+
+    `lines` has each token's line in the file. `tags` has its label as written, where the format
+    has labels, and `repairs` says what turning those into `spans` changed. A file of labels
+    alone has placeholders for words, and one that marks no documents has one for each sentence.
+    """
+
+    corpus: Corpus
+    spans: Spans
+    path: Path | None = None
+    notes: Sequence[Note] = ()
+    lines: Integers | None = None
+    tags: Column | None = None
+    repairs: Sequence[Note] = ()
+    has_words: bool = True
+    has_documents: bool = True
+
+    def line(self, token: int) -> int | None:
+        return None if self.lines is None else int(self.lines[min(token, len(self.lines) - 1)])
+
+    @property
+    def all_notes(self) -> list[Note]:
+        return [*self.notes, *self.repairs]

@@ -1,0 +1,88 @@
+"""PubTator: `id|t|title`, `id|a|abstract`, then a tab-separated line for each mention."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nerblend.errors import InputError
+from nerblend.formats.documents import Collection, Collector, Document, Mention, one_line
+from nerblend.formats.labelled import Note
+from nerblend.formats.limits import MAX_DOCUMENT_LINE, quoted, split_lines
+
+PASSAGE = re.compile(r"([^|\t\n]+)\|([ta])\|")
+
+_NUMBER = re.compile(r"-?[0-9]{1,12}")
+_TITLE_END = (re.compile(r"\n"), re.compile(r"(?<=[.?!]) "), re.compile(r" "))
+
+
+@dataclass
+class _Article:
+    name: str
+    line: int
+    passages: dict[str, str] = field(default_factory=dict)
+    mentions: list[tuple[Mention, str | None, int | None]] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        title, abstract = self.passages.get("t", ""), self.passages.get("a", "")
+        return f"{title}\n{abstract}" if abstract else title
+
+
+def parse_pubtator(text: str, path: Path, annotations: bool = True) -> Collection:
+    """A document's text is its title, a line end and its abstract."""
+    articles: list[_Article] = []
+    latest: dict[str, _Article] = {}
+    for number, line in enumerate(split_lines(text, path, MAX_DOCUMENT_LINE), 1):
+        if passage := PASSAGE.match(line):
+            name, part = passage[1].strip(), passage[2]
+            if part == "t" or name not in latest or "a" in latest[name].passages:
+                latest[name] = _Article(name, number)
+                articles.append(latest[name])
+            latest[name].passages[part] = line[passage.end() :]
+        elif line.strip() and not line.startswith("#"):
+            cells = [cell.strip() for cell in line.split("\t")]
+            if cells[0] not in latest or len(cells) < 2:
+                raise InputError(
+                    f"{quoted(line)} is not a title, an abstract or a tab-separated annotation "
+                    "of a document above it. Correct the line, or delete it.",
+                    path,
+                    number,
+                )
+            if annotations and not _is_relation(cells):
+                latest[cells[0]].mentions.append((_mention(cells, path, number), cells[3], number))
+    collector = Collector(path)
+    for article in articles:
+        collector.add(article.name, article.text, article.line, article.mentions)
+    return collector.finish()
+
+
+def _is_relation(cells: list[str]) -> bool:
+    """`id, kind, concept, concept`, perhaps with a word for its novelty."""
+    return cells[1][:1].isalpha() and len(cells) in (3, 4, 5)
+
+
+def _mention(cells: list[str], path: Path, line: int) -> Mention:
+    if len(cells) < 5 or not all(map(_NUMBER.fullmatch, cells[1:3])):
+        cause = "a mention needs an id, start and end offsets, its text and a type, between tabs."
+        raise InputError(cause, path, line)
+    return Mention.of([(int(cells[1]), int(cells[2]))], cells[4], "".join(cells[5:6]))
+
+
+def format_pubtator(documents: Iterable[Document]) -> tuple[str, list[Note]]:
+    """The title is a text's first line, or else its first sentence."""
+    lines, notes = [], []
+    for document in documents:
+        name = one_line(document.id).replace("|", "_").strip()
+        text = one_line(document.text)
+        ends = (match.start() for end in _TITLE_END if (match := end.search(document.text)))
+        cut = next(ends, len(text))
+        lines += [f"{name}|t|{text[:cut]}", f"{name}|a|{text[cut + 1 :]}"]
+        for mention in document.mentions:
+            if mention.gaps:
+                notes.append(mention.note("discontinuous mentions, written with their gaps", text))
+            cells = [name, mention.start, mention.end, text[mention.start : mention.end]]
+            cells += map(one_line, filter(None, [mention.type, mention.identifier]))
+            lines.append("\t".join(map(str, cells)))
+        lines.append("")
+    return "".join(f"{line}\n" for line in lines), notes

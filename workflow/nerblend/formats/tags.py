@@ -1,0 +1,175 @@
+"""Tag strings to spans and back: recognising the scheme, and repairing what it forbids."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from nerblend.corpus import Column, Corpus, Flags, Integers, Scheme, Spans
+from nerblend.errors import InputError
+from nerblend.formats.labelled import Labelled, Note, ReadOptions, TagScheme
+from nerblend.formats.limits import MAX_TYPES, check_types, quoted
+
+UNTYPED = "entity"
+
+_TAG = re.compile(r"O|([BIESLUW])(?:-(\S.*))?", re.IGNORECASE | re.ASCII)
+_OUT, _BEGIN, _IN, _END, _ONLY = range(5)
+_ROLES = dict(zip("OBIELSUW", (_OUT, _BEGIN, _IN, _END, _END, _ONLY, _ONLY, _ONLY), strict=True))
+_PREFIXES: dict[TagScheme, str] = {
+    "iob2": "OBI",
+    "iob1": "OBI",
+    "io": "OBI",
+    "bioes": "OBIES",
+    "bilou": "OBILU",
+    "bioew": "OBIEW",
+}
+
+
+def is_tag(text: str) -> bool:
+    return _TAG.fullmatch(text) is not None
+
+
+def iob2_tags(spans: Spans, length: int) -> Column:
+    names = ("O", *(f"{role}-{name}" for name in spans.types for role in "IB"))
+    return Column(names, Scheme("iob2", spans.types).encode(spans, length))
+
+
+def respelt(spans: Spans, names: Iterable[str]) -> Spans:
+    """With each type spelt like the first of `names` that differs from it only in case."""
+    spelling = {name.casefold(): name for name in reversed(list(names))}
+    types = tuple(spelling.get(name.casefold(), name) for name in spans.types)
+    return replace(spans, types=types).with_types(sorted(set(types)))
+
+
+def chosen(spans: Spans, types: Sequence[str] | None) -> Spans:
+    """Only the spans of these types, in any letter case; all of them for None."""
+    if types is None:
+        return spans
+    spans = respelt(spans, types)
+    return spans.with_types([name for name in spans.types if name in types])
+
+
+def from_tags(
+    corpus: Corpus, tags: Column, path: Path | None, lines: Integers | None, options: ReadOptions
+) -> Labelled:
+    """Decode a tag for each token of `corpus`. `lines` says where each one is in the file."""
+    spans, repairs = decode(tags, corpus.sentence_starts, options, path, lines)
+    return Labelled(corpus, spans, path, lines=lines, tags=tags, repairs=repairs)
+
+
+def decode(
+    tags: Column,
+    sentence_starts: Integers,
+    options: ReadOptions,
+    path: Path | None = None,
+    lines: Integers | None = None,
+) -> tuple[Spans, list[Note]]:
+    """The entities that `tags` mark, and a note of each repair."""
+    labels = _Labels(tags, options.scheme, path, lines)
+    inside = np.flatnonzero((labels.role != _OUT)[tags.ids])
+    role, kind = labels.role[tags.ids[inside]], labels.type[tags.ids[inside]]
+    opens_sentence = np.zeros(len(tags) + 1, bool)
+    opens_sentence[sentence_starts] = True
+    follows = np.zeros(len(inside), bool)  # a token of the same type, in the same sentence
+    follows[1:] = (np.diff(inside) == 1) & (kind[1:] == kind[:-1]) & ~opens_sentence[inside[1:]]
+    joined = np.append(follows & ((role == _IN) | (role == _END)), False)
+    joined[1:] &= role <= _IN
+    first, last = np.flatnonzero(~joined[:-1]), np.flatnonzero(~joined[1:])
+    spans = Spans(inside[first], inside[last] + 1, kind[first], labels.types)
+
+    scheme = options.scheme or _recognise(role[first], role[last], follows[first])
+    has_ends = len(_PREFIXES[scheme]) > 3
+    if options.scheme or not has_ends:
+        labels.check_prefixes(scheme)
+    illegal = (role[first] == _IN) | (role[first] == _END)
+    if has_ends:
+        illegal |= role[last] <= _IN
+    elif scheme != "iob2":
+        illegal[:] = False
+    problem = "entities that are not opened or not closed" if has_ends else "stray I- labels"
+    kind_of_note = f"{problem}, {'dropped' if options.repair == 'drop' else 'read as entities'}"
+    notes = labels.notes + labels.notes_at(spans.start[illegal], kind_of_note)
+    return chosen(spans.take(~illegal) if options.repair == "drop" else spans, options.types), notes
+
+
+def _recognise(first: Integers, last: Integers, adjacent: Flags) -> TagScheme:
+    """The scheme that explains how most entities start and end. IO is a case of IOB1."""
+    if 4 * np.count_nonzero(last >= _END) > len(last):
+        return "bioes"
+    needless_b = np.count_nonzero((first == _BEGIN) & ~adjacent)
+    return "iob1" if 4 * needless_b < np.count_nonzero(first == _IN) else "iob2"
+
+
+class _Labels:
+    """The role and type of each distinct tag."""
+
+    def __init__(
+        self, tags: Column, scheme: TagScheme | None, path: Path | None, lines: Integers | None
+    ) -> None:
+        self.tags, self.path, self.lines = tags, path, lines
+        parts = [_split(tag, scheme) for tag in tags.values]
+        self.prefixes = [prefix for prefix, _ in parts]
+        self._refuse(
+            [not prefix for prefix in self.prefixes],
+            "fits no label scheme. Labels look like O, B-gene and I-gene. If they are in another "
+            "column, give --label-column; if they are bare type names, --scheme io.",
+        )
+        self.role = np.array([_ROLES[prefix] for prefix in self.prefixes], np.int8)
+
+        names = [name for _, name in parts]
+        if any(names):
+            bare = [prefix != "O" and not name for prefix, name in parts]
+            self._refuse(bare, "has no type, but other labels in this file do. Add its type.")
+        else:
+            names = ["" if prefix == "O" else UNTYPED for prefix in self.prefixes]
+        keys = list(dict.fromkeys(name.casefold() for name in names if name))
+        if len(keys) > MAX_TYPES:
+            over = [name.casefold() == keys[MAX_TYPES] for name in names]
+            check_types(keys, path, self._line(self._first(over)))
+
+        uses = np.bincount(tags.ids, minlength=len(names))
+        spelling: dict[str, str] = {}
+        for tag in np.argsort(-uses, kind="stable").tolist():
+            spelling.setdefault(names[tag].casefold(), names[tag])
+        self.types = tuple(sorted(spelling[key] for key in keys))
+        number = {name.casefold(): i for i, name in enumerate(self.types)}
+        self.type = np.array([number.get(name.casefold(), -1) for name in names], np.int64)
+        odd = np.array([name != spelling[name.casefold()] for name in names], bool)
+        where = np.flatnonzero(odd[tags.ids]) if odd.any() else tags.ids[:0]
+        self.notes = self.notes_at(where, "types in another letter case, read as the usual one")
+
+    def check_prefixes(self, scheme: TagScheme) -> None:
+        self._refuse(
+            [prefix not in _PREFIXES[scheme] for prefix in self.prefixes],
+            f"does not fit the file's scheme, {scheme.upper()}. Correct it, or give --scheme.",
+        )
+
+    def notes_at(self, tokens: Integers, kind: str) -> list[Note]:
+        """A note for each of these tokens; where there are no lines, the like ones are shared."""
+        tags = self.tags.ids[tokens].tolist()
+        shown = {tag: Note(kind, quoted(self.tags.values[tag]), self.path) for tag in set(tags)}
+        if self.lines is None:
+            return [shown[tag] for tag in tags]
+        places = zip(tags, self.lines[tokens].tolist(), strict=True)
+        return [Note(kind, shown[tag].detail, self.path, line) for tag, line in places]
+
+    def _refuse(self, wrong: list[bool], cause: str) -> None:
+        if any(wrong):
+            token = self._first(wrong)
+            tag = quoted(self.tags.values[self.tags.ids[token]])
+            raise InputError(f"the label {tag} {cause}", self.path, self._line(token))
+
+    def _first(self, marked: list[bool]) -> int:
+        return int(np.array(marked)[self.tags.ids].argmax())
+
+    def _line(self, token: int) -> int | None:
+        return None if self.lines is None else int(self.lines[token])
+
+
+def _split(tag: str, scheme: TagScheme | None) -> tuple[str, str]:
+    """A tag's prefix, which is empty if it has none, and its type."""
+    if match := _TAG.fullmatch(tag):
+        return tag[0].upper(), match[2] or ""
+    return ("I" if scheme == "io" and tag else ""), tag
