@@ -1,0 +1,82 @@
+"""Token scores in factored form, so that work is done once for each word type."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nerblend.chain import kernels, simd
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Token t scores the sum of the rows `table[index[t]]`, which have a lattice's columns."""
+
+    table: np.ndarray
+    index: np.ndarray
+
+    @classmethod
+    def dense(cls, scores: np.ndarray) -> "Scores":
+        """From an array with a row for each token."""
+        return cls(scores, np.arange(len(scores))[:, None])
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Binary attributes of tokens: token t has those of each of the rows `index[t]`.
+
+    Row r has `attributes[row_starts[r]:row_starts[r + 1]]`, all below `size`. A row stands for
+    something that many tokens share, such as "the word two places back is `of`".
+    """
+
+    index: np.ndarray
+    row_starts: np.ndarray
+    attributes: np.ndarray
+    size: int
+
+    def __post_init__(self) -> None:
+        for name, bound in (("index", self.rows), ("attributes", self.size)):
+            object.__setattr__(self, name, checked_index(getattr(self, name), bound))
+        object.__setattr__(self, "row_starts", self.row_starts.astype(np.int64))
+
+    @property
+    def rows(self) -> int:
+        return len(self.row_starts) - 1
+
+    @cached_property
+    def transposed(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that have each attribute, laid out like `row_starts` and `attributes`."""
+        rows = np.repeat(np.arange(self.rows, dtype=np.int32), np.diff(self.row_starts))
+        counts = np.bincount(self.attributes, minlength=self.size)
+        return np.append(0, np.cumsum(counts)), rows[np.argsort(self.attributes, kind="stable")]
+
+    def scores(self, weights: np.ndarray) -> Scores:
+        """The scores under `weights`, which has a row for each attribute."""
+        table = simd.zeros(self.rows, weights.shape[1], np.float64)
+        kernels.add_rows(self.row_starts, self.attributes, widened(weights), table)
+        return Scores(table[:, : weights.shape[1]], self.index)
+
+    def counts(
+        self, column: np.ndarray, columns: int, tokens: np.ndarray | None = None
+    ) -> np.ndarray:
+        """How often each attribute meets each column, given a column for each of `tokens`."""
+        by_row = simd.zeros(self.rows, columns, np.float32)
+        for rows in (self.index if tokens is None else self.index[tokens]).T:
+            np.add.at(by_row.ravel(), rows * np.int64(by_row.shape[1]) + column, np.float32(1))
+        counts = simd.zeros(self.size, columns, np.float32)
+        kernels.add_rows(*self.transposed, by_row, counts)
+        return counts[:, :columns]
+
+
+def checked_index(index: np.ndarray, bound: int) -> np.ndarray:
+    """`index` as the kernels take it. They do not check bounds themselves."""
+    if index.size and not 0 <= index.min() <= index.max() < bound:
+        raise IndexError(f"an index lies outside 0 to {bound - 1}")
+    return np.ascontiguousarray(index, np.int32)
+
+
+def widened(table: np.ndarray) -> np.ndarray:
+    """`table` in double precision, with rows of whole vectors."""
+    wide = simd.zeros(len(table), table.shape[1], np.float64)
+    wide[:, : table.shape[1]] = table
+    return wide
