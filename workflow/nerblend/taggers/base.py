@@ -1,0 +1,45 @@
+"""What every tagger offers, and the settings that they share."""
+
+from typing import Literal, Protocol, Self
+
+from pydantic import Field, model_validator
+
+from nerblend.archive import State
+from nerblend.corpus import Corpus, SchemeName, Spans
+from nerblend.settings import Settings
+
+
+class TaggerSettings(Settings):
+    syntax: bool = False  # whether the workflow must parse the text first
+
+
+class FeatureSettings(TaggerSettings):
+    features: tuple[str, ...] = Field(min_length=1)
+    min_count: int = Field(1, ge=1)
+    scheme: SchemeName = "iob2"
+
+
+class CrfSettings(FeatureSettings):
+    order: Literal[1, 2] = 1
+    engine: Literal["native", "crfsuite"] = "native"
+    algorithm: Literal["lbfgs", "ap", "pa"] = "lbfgs"
+    c2: float = Field(1.0, gt=0)
+    all_labels: bool = False  # weigh an attribute for every label, not only those seen with it
+    tolerance: float = Field(1e-4, ge=0)
+    max_iterations: int = Field(1000, ge=1)
+
+    @model_validator(mode="after")
+    def _engine_can(self) -> Self:
+        if self.engine == "crfsuite" and self.order == 2:
+            raise ValueError("the crfsuite engine trains first-order models only")
+        if self.engine == "native" and self.algorithm != "lbfgs":
+            raise ValueError(f"the algorithm {self.algorithm} needs the crfsuite engine")
+        return self
+
+
+class Tagger(Protocol):
+    def fit(self, corpus: Corpus, spans: Spans) -> Self: ...
+
+    def predict(self, corpus: Corpus) -> Spans: ...
+
+    def state(self) -> State: ...

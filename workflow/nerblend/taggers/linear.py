@@ -1,0 +1,62 @@
+"""A fitted linear chain model over extracted features: what the CRFs, MEMM and SVM store."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nerblend.archive import State
+from nerblend.chain import Lattice, Scores
+from nerblend.corpus import Corpus, Scheme
+from nerblend.features.extract import Columns, Extractor
+
+
+def lattice_of(scheme: Scheme, order: int) -> Lattice:
+    return (Lattice.first_order if order == 1 else Lattice.second_order)(scheme.legal)
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """`weights[attribute, label]`, and `transitions` indexed like `Lattice.history`.
+
+    `transitions` has an axis for each label of a step: two for first order, three for second.
+    The last place on each earlier axis is the start of the sentence.
+    """
+
+    scheme: Scheme
+    extractor: Extractor
+    weights: np.ndarray
+    transitions: np.ndarray
+
+    @cached_property
+    def lattice(self) -> Lattice:
+        return lattice_of(self.scheme, self.transitions.ndim - 1)
+
+    @cached_property
+    def edge_weights(self) -> np.ndarray:
+        return self.transitions[tuple(self.lattice.history.T[-self.transitions.ndim :])]
+
+    def scores(self, corpus: Corpus, columns: Columns | None = None) -> Scores:
+        return self.extractor.transform(corpus, columns).scores(self.weights)
+
+    def state(self) -> State:
+        cells = np.flatnonzero(self.weights)
+        arrays = {
+            "cells": cells,
+            "weights": self.weights.ravel()[cells],
+            "transitions": self.transitions,
+        }
+        values = {"scheme": self.scheme.name, "types": self.scheme.types}
+        return State.nest({}, {"chain": State(values, arrays), "extractor": self.extractor.state()})
+
+    @classmethod
+    def restore(cls, state: State) -> "Linear":
+        chain, extractor = state.part("chain"), Extractor.restore(state.part("extractor"))
+        scheme = Scheme(chain.values["scheme"], tuple(chain.values["types"]))
+        weights = np.zeros((sum(map(len, extractor.codes)), len(scheme)), np.float32)
+        weights.ravel()[chain.arrays["cells"]] = chain.arrays["weights"]
+        return cls(scheme, extractor, weights, chain.arrays["transitions"])
+
+
+def no_transitions(labels: int, order: int = 1) -> np.ndarray:
+    return np.zeros((labels + 1,) * order + (labels,), np.float32)
