@@ -4,6 +4,7 @@ import html.entities
 import lzma
 import re
 import warnings
+import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,7 +12,6 @@ from pathlib import Path
 import pandas as pd
 
 from nerblend.errors import InputError
-from nerblend.files import write_text
 from nerblend.formats.gene_lists_layouts import (
     ENTITY_PUBLICATION,
     FB_SYNONYM,
@@ -19,10 +19,12 @@ from nerblend.formats.gene_lists_layouts import (
     GENE2PUBMED,
     GENE_INFO,
     PLAIN,
+    R_DATA,
     Layout,
     recognise,
     rows,
 )
+from nerblend.formats.tables import from_text
 
 Pairs = Iterable[tuple[str, str]]
 
@@ -75,9 +77,9 @@ def read_gene_tables(
 
 def read_article_genes(path: Path, taxa: Collection[str] = ()) -> pd.DataFrame:
     """The genes recorded for each article. `taxa` picks organisms out of NCBI's `gene2pubmed`."""
-    if path.suffix.lower() in (".rda", ".rdata"):
-        return _read_rda(path)
     layout = recognise(path)
+    if layout == R_DATA:
+        return _read_rda(path)
     data = (cells for _, cells in rows(path, layout))
     pairs: Pairs
     if layout == GAF:
@@ -90,7 +92,7 @@ def read_article_genes(path: Path, taxa: Collection[str] = ()) -> pd.DataFrame:
         plain = _plain(path, layout, ARTICLE_GENES)
         pairs = ((article.removeprefix("PMID:"), gene) for article, gene in plain)
     else:
-        raise InputError(f"a {layout.name} file holds gene names, not articles' genes.", path)
+        raise InputError(f"this {layout.name} file holds gene names, not articles' genes.", path)
     return _table(pairs, ARTICLE_GENES, path)
 
 
@@ -117,13 +119,8 @@ def read_gene_names(path: Path, listed: Collection[str] = ()) -> pd.DataFrame:
     elif layout.name == PLAIN.name:
         pairs = _plain(path, layout, GENE_NAMES)
     else:
-        raise InputError(f"a {layout.name} file holds articles' genes, not gene names.", path)
+        raise InputError(f"this {layout.name} file holds articles' genes, not gene names.", path)
     return _table(pairs, GENE_NAMES, path)
-
-
-def write_gene_table(path: Path, table: pd.DataFrame) -> None:
-    """Write either table as a plain two-column file."""
-    write_text(path, table.to_csv(sep="\t", index=False, lineterminator="\n"))
 
 
 def _table(pairs: Pairs, columns: list[str], path: Path) -> pd.DataFrame:
@@ -209,7 +206,7 @@ def _plain(path: Path, layout: Layout, columns: list[str]) -> Pairs:
             step = -1 if headings[1] == columns[0] != headings[0] else 1
             continue
         left, right = cells[:2][::step]
-        yield left, right
+        yield from_text(left), from_text(right)
 
 
 def _read_rda(path: Path) -> pd.DataFrame:
@@ -219,7 +216,14 @@ def _read_rda(path: Path) -> pd.DataFrame:
     try:
         with warnings.catch_warnings(action="ignore"):  # a data.table is read as a data.frame
             objects = rdata.read_rda(path)
-    except (EOFError, IndexError, lzma.LZMAError, NotImplementedError, ValueError) as error:
+    except (
+        EOFError,
+        IndexError,
+        lzma.LZMAError,
+        NotImplementedError,
+        ValueError,
+        zlib.error,
+    ) as error:
         raise InputError("not a whole R data file; download it again.", path) from error
     for frame in objects.values():
         if isinstance(frame, pd.DataFrame) and {"PubMed_ID", "GeneID"} <= set(frame.columns):

@@ -35,6 +35,7 @@ ENTITY_PUBLICATION = Layout(
     "entity_publication", r'#*entity_id\t|"?FB\w+"?\t[^\t]*\t"?FBrf\d', 4, 1, quoted=True
 )
 FB_SYNONYM = Layout("fb_synonym", r"#*primary_FBid\t|FB\w+\t[A-Z][a-z]{3}\t\S", 6, 3)
+R_DATA = Layout("R data", "", 3)
 PLAIN = Layout("two-column", "", 2, quoted=True)
 
 
@@ -54,15 +55,23 @@ def _lines(path: Path) -> Iterator[str]:
         ) from error
 
 
+def is_web_page(start: bytes) -> bool:
+    """Whether a file that begins so is HTML, which a server may send in place of any data."""
+    return bool(re.match(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body)", start.lower()))
+
+
 def _is_comment(line: str) -> bool:
     return line.startswith(("#", "!"))
 
 
 def recognise(path: Path) -> Layout:
     """The layout of a file, judged by its first lines."""
+    with path.open("rb") as stream:
+        if is_web_page(stream.read(512)):
+            raise InputError("this is an HTML page, not gene data; download it again.", path, 1)
+    if path.suffix.lower() in (".rda", ".rdata"):
+        return R_DATA
     lines = [line.strip() for line in islice(_lines(path), LINES_TO_RECOGNISE) if line.strip()]
-    if lines and re.match(r"<(!doctype|html|\?xml|head|body)", lines[0], re.IGNORECASE):
-        raise InputError("this is an HTML page, not gene data; download the file again.", path, 1)
     data = [line for line in lines if not _is_comment(line)]
     header = [line for line in lines if _is_comment(line)]
     for layout in (GAF, GENE_INFO, GENE2PUBMED, ENTITY_PUBLICATION, FB_SYNONYM):

@@ -22,13 +22,14 @@ def command(
       nerblend step gene-tables --lists gene2pubmed.gz --names Homo_sapiens.gene_info.gz \\
         --out-lists article_genes.tsv --out-names gene_names.tsv
     """
-    from nerblend.formats.gene_lists import read_gene_tables, write_gene_table
+    from nerblend.formats.gene_lists import read_gene_tables
+    from nerblend.formats.tables import write_table
 
     for output in (out_lists, out_names):
         refuse_overwrite(output, [*lists, *names])
     article_genes, gene_names = read_gene_tables(lists, names)
-    write_gene_table(out_lists, article_genes)
-    write_gene_table(out_names, gene_names)
+    write_table(out_lists, article_genes)
+    write_table(out_names, gene_names)
     log.info(
         "%d articles list %d genes; %d genes have %d names.",
         article_genes["article"].nunique(),
