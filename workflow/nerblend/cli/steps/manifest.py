@@ -1,0 +1,39 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nerblend.errors import InputError
+from nerblend.files import write_text
+from nerblend.sources.origins import read_origins
+from nerblend.studies.manifest import build_manifest
+
+
+def command(
+    output: Annotated[Path, typer.Option("--output", "-o", help="The manifest, as JSON.")],
+    config: Annotated[str, typer.Option(help="The resolved config, as JSON.")],
+    benchmarks: Annotated[Path, typer.Option(help="The folder of Snakemake's benchmark files.")],
+    inputs: Annotated[list[str], typer.Option("--input", help="STUDY=PATH; repeatable.")],
+    origins: Annotated[
+        list[Path] | None, typer.Option("--origin", help="A record of origins; repeatable.")
+    ] = None,
+) -> None:
+    """Record a run's versions, config, inputs, seeds, times and memory.
+
+    \b
+    Example:
+      nerblend step manifest --config '{"seed": 1}' --input jnlpba=inputs/jnlpba \\
+        --origin inputs/origin.json --benchmarks benchmarks -o manifest.json
+    """
+    pairs = [named.partition("=") for named in inputs]
+    for study, _, path in pairs:
+        if not path:
+            raise InputError(f'expected STUDY=PATH after --input, found "{study}".')
+    manifest = build_manifest(
+        json.loads(config),
+        [(study, Path(path)) for study, _, path in pairs],
+        [origin for path in origins or () for origin in read_origins(path)],
+        benchmarks,
+    )
+    write_text(output, json.dumps(manifest, indent=1) + "\n")
