@@ -7,8 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from nerblend.formats.labelled import ReadOptions, Repair, TagScheme
-from nerblend.formats.write import Format
+from nerblend.formats.labelled import Format, ReadOptions, Repair, TagScheme
 
 OutputFormat = Annotated[
     Format | None,

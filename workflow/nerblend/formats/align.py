@@ -26,7 +26,7 @@ def read_aligned(path: Path, reference: Labelled, options: ReadOptions = DEFAULT
     return spans
 
 
-def named_paths(arguments: Sequence[str | Path]) -> dict[str, Path]:
+def named_paths(arguments: Sequence[str | Path], what: str = "systems") -> dict[str, Path]:
     """From `NAME=PATH`, or from a path, which is named after its file."""
     paths: dict[str, Path] = {}
     for argument in map(str, arguments):
@@ -37,7 +37,7 @@ def named_paths(arguments: Sequence[str | Path]) -> dict[str, Path]:
             name, path = stem(Path(argument)), Path(argument)
         if name in paths:
             raise InputError(
-                f"two systems are called {quoted(name)}: {paths[name]} and {path}. "
+                f"two {what} are called {quoted(name)}: {paths[name]} and {path}. "
                 f"Name them apart, as in other={path}"
             )
         paths[name] = path
@@ -106,9 +106,9 @@ def _completed(reference: Labelled, other: Labelled) -> Labelled:
         and np.isin(theirs.document_starts, ours.sentence_starts).all()
         and not (other.has_words and first_fault(theirs.words, ours.words) is not None)
     ):
-        marks = {"document_starts": theirs.document_starts, "document_ids": theirs.document_ids}
-        if ours.texts is None:
-            reference = replace(reference, corpus=replace(ours, **marks), has_documents=True)
+        starts, ids = theirs.document_starts, theirs.document_ids
+        ours = replace(ours, document_starts=starts, document_ids=ids)
+        reference = replace(reference, corpus=ours, has_documents=True)
     return reference
 
 
@@ -152,9 +152,9 @@ def _check_lengths(found: Labelled, reference: Labelled) -> None:
     size = min(len(ours), len(theirs))
     number = int(np.append(ours[:size] != theirs[:size], True).argmax())
     here, there = (int(np.diff(s[number - 1 : number + 1]).sum()) for s in (ours, theirs))
-    place = Note("", "", reference.path, reference.line(theirs[number - 1])).place
     raise InputError(
-        f"sentence {number} has {here:,} labels, but {there:,} in {place or 'the reference'} "
+        f"sentence {number} has {here:,} labels, but "
+        f"{there:,} in {reference.place(theirs[number - 1])} "
         f"({ours[-1]:,} against {theirs[-1]:,} in all).\n"
         f"There are {'missing' if here < there else 'extra'} tokens; label each gold token once.",
         found.path,
@@ -171,9 +171,8 @@ def _by_characters(found: Labelled, reference: Labelled) -> tuple[Spans, list[No
     if placement.lost is None and reference.has_documents:
         token = int(placement.covered.argmin())
         name = reference.corpus.document_ids[reference.corpus.document_of[token]]
-        place_there = Note("", "", reference.path, reference.line(token)).place
         raise InputError(
-            f"text of document {quoted(name)} ({place_there or 'the reference'}) is missing. "
+            f"text of document {quoted(name)} ({reference.place(token)}) is missing. "
             "Include every document, even one with no entities.",
             found.path,
             found.line(len(found.corpus)),

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from html import escape
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.parsers.expat import ErrorString
-from xml.sax.saxutils import escape
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
@@ -133,4 +133,4 @@ def format_bioc(documents: Iterable[Document]) -> str:
 
 def _escaped(text: str) -> str:
     """A parser would drop a bare CR, and XML cannot hold most other control characters."""
-    return escape(_NOT_XML.sub(" ", text), {"\r": "&#13;"})
+    return escape(_NOT_XML.sub(" ", text), quote=False).replace("\r", "&#13;")

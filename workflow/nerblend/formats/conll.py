@@ -81,12 +81,12 @@ class _Table:
     """`rows` has the cells of each distinct line, and `row_of` each line's number among them."""
 
     def __init__(self, text: str, path: Path, options: ReadOptions, labelled: bool) -> None:
-        self.path = path
+        self.path, self.options = path, options
         self.notes: list[Note] = []
         distinct = Column.of(split_lines(text, path, MAX_TOKEN_LINE))
         self.row_of, self.rows = distinct.ids, split_cells(distinct.values, path)
         self.kind = self._kinds(distinct.values, labelled)
-        header = self._take_header(options)
+        header = self._take_header()
         self.lines = np.flatnonzero((self.kind == _TOKEN)[self.row_of])
         if not len(self.lines):
             raise InputError("there are no tokens in this file; is it the right one?", path, 1)
@@ -114,7 +114,7 @@ class _Table:
                 kind[i] = _COMMENT
         return kind
 
-    def _take_header(self, options: ReadOptions) -> list[str]:
+    def _take_header(self) -> list[str]:
         """Find a row of column names before the first label; skip it and any title above it."""
         top = np.flatnonzero(self.kind == _TOKEN)[:_HEADER_LINES].tolist()
         for place, i in enumerate(top):
@@ -124,7 +124,7 @@ class _Table:
             named = {key for key, name in _NAMES.items() if any(map(name.fullmatch, row))}
             below = [self.rows[j] for j in top[place + 1 :]]
             as_wide = any(len(other) >= len(row) for other in below) or not below
-            over_labels = options.scheme != "io" and any(any(map(is_tag, r)) for r in below)
+            over_labels = self.options.scheme != "io" and any(any(map(is_tag, r)) for r in below)
             is_plain = over_labels and (len(row) > 1 or all(is_tag(r[0]) for r in below))
             if as_wide and (len(named) > 1 or (named and is_plain)):
                 for title in top[:place]:
@@ -149,8 +149,8 @@ class _Table:
         label = -1
         if options.label_column is not None:
             label = options.label_column - 1 if options.label_column <= width else -1
-        elif (named["label"] and not any(is_tag(row[-1]) for row in sample)) or (
-            named["label"] and named["label"][-1] >= width - 1
+        elif named["label"] and (
+            named["label"][-1] >= width - 1 or not any(is_tag(row[-1]) for row in sample)
         ):
             label = named["label"][-1]
 
@@ -171,10 +171,12 @@ class _Table:
         return Column(cells.values, cells.ids[self.token_row])
 
     def _refuse(self, wrong: Sequence[bool], cause: str) -> None:
-        if any(wrong):
-            token = int(np.array(wrong)[self.token_row].argmax())
-            shown = quoted(" ".join(self.tokens[self.token_row[token]]))
-            raise InputError(f"{shown} {cause}", self.path, int(self.lines[token]) + 1)
+        """`wrong` marks rows of `tokens`."""
+        where = np.flatnonzero(np.array(wrong)[self.token_row] if any(wrong) else [])
+        self.notes += self.options.refuse(
+            Note(f"{quoted(' '.join(self.tokens[row]))} {cause}", "", self.path, int(line) + 1)
+            for row, line in zip(self.token_row[where], self.lines[where], strict=True)
+        )
 
     def labels(self) -> Column:
         label, width = self.layout.label, self.layout.width
@@ -187,13 +189,14 @@ class _Table:
             [len(row) < needed for row in self.tokens],
             f"lacks a token or its label: other lines have {width} columns. Complete the line.",
         )
-        return self._column(label)
+        cells = Column.of([row[label] if len(row) >= needed else "O" for row in self.tokens])
+        return Column(cells.values, cells.ids[self.token_row])
 
     def corpus(self) -> tuple[Corpus, bool]:
         """The tokens, and whether the file marks its documents."""
         size, layout = len(self.lines), self.layout
         if layout.token is None:
-            words = Column((NO_WORD,), np.zeros(size, np.int32))
+            words = no_words(size)
         else:
             words = self._column(layout.token)
             if "" in words.values:
@@ -207,13 +210,13 @@ class _Table:
         documents.pop(size, None)
         if layout.document is not None:
             column = self._column(layout.document)
-            changes = np.flatnonzero(_changes(column)).tolist()
+            changes = np.flatnonzero(changes_of(column)).tolist()
             documents = {token: column.values[column.ids[token]] for token in changes}
         starts = np.zeros(size + 1, bool)
         starts[[0, size, *documents]] = True
         starts[np.searchsorted(self.lines, np.flatnonzero(kind == _BLANK))] = True
         if layout.sentence is not None:
-            starts[:-1] |= _changes(self._column(layout.sentence))
+            starts[:-1] |= changes_of(self._column(layout.sentence))
         return assemble(words, np.flatnonzero(starts), documents), bool(documents)
 
 
@@ -227,6 +230,11 @@ def assemble(words: Column, sentence_starts: Integers, documents: dict[int, str]
     return Corpus(words, sentence_starts, np.array([*documents, len(words)]), ids)
 
 
+def no_words(size: int) -> Column:
+    """Placeholders for the tokens of a file that has only labels."""
+    return Column((NO_WORD,), np.zeros(size, np.int32))
+
+
 def marks_documents(corpus: Corpus) -> bool:
     """Whether the documents say more than "each sentence is one"."""
     return corpus.document_ids != tuple(map(str, range(1, len(corpus.sentence_starts))))
@@ -236,7 +244,7 @@ def _is_hashtag(row: list[str]) -> bool:
     return row[0] == "#newdoc" and len(row) > 1 and is_tag(row[-1])
 
 
-def _changes(column: Column) -> Flags:
+def changes_of(column: Column) -> Flags:
     """Where a column takes a new value. An empty cell repeats the one above."""
     filled = np.flatnonzero(np.array([bool(value) for value in column.values])[column.ids])
     changes = np.zeros(len(column), bool)

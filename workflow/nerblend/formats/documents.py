@@ -12,9 +12,16 @@ from nerblend.corpus.tokenise import tokenise
 from nerblend.errors import InputError
 from nerblend.formats.labelled import Labelled, Note
 from nerblend.formats.limits import check_types, quoted
-from nerblend.formats.tags import UNTYPED, chosen
+from nerblend.formats.tags import UNTYPED, respelt, usual_spellings
 
 MOST_DISAGREEING = 0.05
+
+# What putting sound mentions on tokens may do to them.
+CHANGES = (_WIDENED, _OVERLAPPING, _DISCONTINUOUS) = (
+    "mentions that start or end inside a token, widened",
+    "mentions that overlap a longer or earlier one, left out",
+    "discontinuous mentions, read with their gaps",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +63,13 @@ class Document:
     text: str
     mentions: tuple[Mention, ...] = ()
     line: int | None = field(default=None, compare=False)
+
+    def mentions_of(self, types: Sequence[str] | None) -> tuple[Mention, ...]:
+        """The mentions of these types, in any letter case; all of them for None."""
+        if types is None:
+            return self.mentions
+        wanted = {name.casefold() for name in types}
+        return tuple(mention for mention in self.mentions if mention.type.casefold() in wanted)
 
 
 @dataclass(frozen=True)
@@ -140,22 +154,17 @@ def to_labelled(
     if corpus is None:
         corpus = tokenise([d.text for d in documents], [d.id for d in documents])
     assert corpus.offsets is not None
-    owners = [(m, number) for number, d in enumerate(documents) for m in d.mentions]
+    owners = [(m, number) for number, d in enumerate(documents) for m in d.mentions_of(types)]
     names = Column.of([mention.type for mention, _ in owners])
-    usual = {name.casefold(): name for name in reversed(names.values)}
+    usual = usual_spellings(names)
     names = names.map(lambda name: usual[name.casefold()])
-    numbers = np.arange(len(owners))
-    wanted = chosen(Spans(numbers, numbers, names.ids, names.values), types)
-    owners = [owners[i] for i in wanted.start.tolist()]
 
     origins = np.cumsum([0, *(len(document.text) + 1 for document in documents)])
     edges = np.array([(m.start, m.end, d) for m, d in owners], np.int64).reshape(-1, 3)
     start, end = (edges[:, :2] + origins[edges[:, 2:]]).T
     tokens = corpus.offsets + origins[corpus.document_of, None]
-    spans, changes = on_tokens(Spans(start, end, wanted.type, wanted.types), *tokens.T)
-    changes["discontinuous mentions, read with their gaps"] = np.flatnonzero(
-        [bool(mention.gaps) for mention, _ in owners]
-    )
+    spans, changes = on_tokens(Spans(start, end, names.ids, names.values), *tokens.T)
+    changes[_DISCONTINUOUS] = np.flatnonzero([bool(mention.gaps) for mention, _ in owners])
     notes = [
         owners[i][0].note(kind, documents[owners[i][1]].text)
         for kind, changed in changes.items()
@@ -163,7 +172,7 @@ def to_labelled(
     ]
     lines = np.array([document.line or 0 for document in documents], np.int64)
     known = lines[corpus.document_of] if lines.all() else None
-    spans = spans.with_types(sorted(spans.types))
+    spans = respelt(spans, types or ())
     return Labelled(unbroken(corpus, [spans]), spans, path, notes, known)
 
 
@@ -178,10 +187,10 @@ def on_tokens(
     widened = token_start[spans.start] < stretches.start[solid]
     widened |= token_end[spans.end - 1] > stretches.end[solid]
     kept = _longest(spans, (stretches.end - stretches.start)[solid], len(token_start))
-    changes = {
+    changes: dict[str, Integers] = {
         "mentions of blanks alone, left out": np.flatnonzero(first >= after),
-        "mentions that start or end inside a token, widened": solid[widened & kept],
-        "mentions that overlap a longer or earlier one, left out": solid[~kept],
+        _WIDENED: solid[widened & kept],
+        _OVERLAPPING: solid[~kept],
     }
     spans = spans.take(kept)
     return spans.take(np.argsort(spans.start)), changes

@@ -4,26 +4,31 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from nerblend.corpus import Column, Corpus, Integers, Spans
 from nerblend.errors import InputError
 
 Repair = Literal["begin", "drop"]
 TagScheme = Literal["iob2", "iob1", "io", "bioes", "bilou", "bioew"]
+Format = Literal["conll", "csv", "conllu", "jsonl", "pubtator", "brat", "bioc"]
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How to read labels. Columns count from 1, and None means "as the file shows"."""
+    """How to read labels. Columns count from 1, and None means "as the file shows".
+
+    Unless `strict`, a bad label is noted and read as O, so that all of them can be listed.
+    """
 
     repair: Repair = "begin"
     scheme: TagScheme | None = None
     label_column: int | None = None
     token_column: int | None = None
     types: tuple[str, ...] | None = None
+    strict: bool = True
 
     def __post_init__(self) -> None:
         if self.repair not in get_args(Repair):
@@ -33,12 +38,19 @@ class ReadOptions:
         if any(n is not None and n < 1 for n in (self.label_column, self.token_column)):
             raise InputError("columns count from 1.")
 
+    def refuse(self, faults: Iterable["Note"]) -> list["Note"]:
+        """Raise the first fault, or give them all if the reading is to go on."""
+        if not self.strict:
+            return list(faults)
+        for fault in faults:
+            raise InputError(fault.kind, fault.path, fault.line)
+        return []
+
 
 DEFAULTS = ReadOptions()
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(NamedTuple):
     """One oddity that did not stop the reading, and what was done about it."""
 
     kind: str
@@ -83,6 +95,10 @@ class Labelled:
 
     def line(self, token: int) -> int | None:
         return None if self.lines is None else int(self.lines[min(token, len(self.lines) - 1)])
+
+    def place(self, token: int) -> str:
+        """Where a token is, for a message about another file."""
+        return Note("", "", self.path, self.line(token)).place or "the reference"
 
     @property
     def all_notes(self) -> list[Note]:

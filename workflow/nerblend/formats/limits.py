@@ -39,7 +39,13 @@ def check_types(types: Collection[str], path: Path | None, line: int | None = No
         )
 
 
+def printable(text: str) -> str:
+    """With control characters written out, so that a user's file cannot steer a terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def quoted(text: str, longest: int = 60) -> str:
-    """A piece of a user's file, made short and printable for a message."""
-    shown = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text[:longest])
-    return f'"{shown}{"..." if len(text) > longest else ""}"'
+    """A piece of a user's file, made short for a message."""
+    shown = printable(text[:longest])
+    mark = "'" if '"' in shown else '"'
+    return f"{mark}{shown}{'...' if len(text) > longest else ''}{mark}"

@@ -14,7 +14,8 @@ from nerblend.formats.conll import looks_like_columns, parse_conll, parse_tokens
 from nerblend.formats.conllu import parse_conllu
 from nerblend.formats.documents import Collection, Document, to_documents, to_labelled
 from nerblend.formats.jsonl import parse_jsonl
-from nerblend.formats.labelled import DEFAULTS, Labelled, ReadOptions, report
+from nerblend.formats.labelled import DEFAULTS, Labelled, ReadOptions, log, report
+from nerblend.formats.limits import quoted
 from nerblend.formats.pubtator import PASSAGE, parse_pubtator
 
 _HEAD_CHARACTERS = 100_000
@@ -28,6 +29,10 @@ def read(path: Path, options: ReadOptions = DEFAULTS) -> Labelled:
     """The tokens and entities of a file or a brat folder. Oddities are logged as warnings."""
     labelled = read_quietly(path, options)
     report(labelled.all_notes)
+    if options.types is not None and (absent := set(options.types) - set(labelled.spans.types)):
+        log.warning(
+            "%s: no entity has the type %s.", path, " or ".join(map(quoted, sorted(absent)))
+        )
     return labelled
 
 

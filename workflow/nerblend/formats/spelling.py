@@ -91,7 +91,7 @@ def mismatch(found: Labelled, here: int, reference: Labelled, there: int) -> Inp
     """The error for files that part ways at these tokens."""
     ours = _Words(found.corpus.words)[here : here + _NEARBY]
     theirs = _Words(reference.corpus.words)[there : there + _NEARBY]
-    place = Note("", "", reference.path, reference.line(there)).place or "the reference"
+    place = reference.place(there)
     expected, seen = (quoted(w[0]) if w else "the end of the file" for w in (theirs, ours))
     counts = f"{len(found.corpus):,} tokens against {len(reference.corpus):,}"
     cause = f"expected {expected} ({place}), found {seen}.\n{_diagnosis(ours, theirs, counts)}"

@@ -70,7 +70,7 @@ def read_table(path: Path, text: Iterable[str] = ()) -> "pd.DataFrame":
         )
     except (pd.errors.EmptyDataError, pd.errors.ParserError) as error:
         raise InputError(f"not a tab-separated table ({str(error).strip()}).", path) from error
-    for name in frame.select_dtypes("str"):
+    for name in map(str, frame.select_dtypes("str").columns):
         frame[name] = frame[name].fillna("")
         if "'" in content:
             frame[name] = frame[name].map(from_text).astype("str")

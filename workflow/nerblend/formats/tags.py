@@ -1,6 +1,7 @@
 """Tag strings to spans and back: recognising the scheme, and repairing what it forbids."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from nerblend.corpus import Column, Corpus, Flags, Integers, Scheme, Spans
-from nerblend.errors import InputError
 from nerblend.formats.labelled import Labelled, Note, ReadOptions, TagScheme
 from nerblend.formats.limits import MAX_TYPES, check_types, quoted
 
@@ -43,7 +43,7 @@ def respelt(spans: Spans, names: Iterable[str]) -> Spans:
     return replace(spans, types=types).with_types(sorted(set(types)))
 
 
-def chosen(spans: Spans, types: Sequence[str] | None) -> Spans:
+def _chosen(spans: Spans, types: Sequence[str] | None) -> Spans:
     """Only the spans of these types, in any letter case; all of them for None."""
     if types is None:
         return spans
@@ -67,7 +67,7 @@ def decode(
     lines: Integers | None = None,
 ) -> tuple[Spans, list[Note]]:
     """The entities that `tags` mark, and a note of each repair."""
-    labels = _Labels(tags, options.scheme, path, lines)
+    labels = _Labels(tags, options, path, lines)
     inside = np.flatnonzero((labels.role != _OUT)[tags.ids])
     role, kind = labels.role[tags.ids[inside]], labels.type[tags.ids[inside]]
     opens_sentence = np.zeros(len(tags) + 1, bool)
@@ -83,6 +83,7 @@ def decode(
     has_ends = len(_PREFIXES[scheme]) > 3
     if options.scheme or not has_ends:
         labels.check_prefixes(scheme)
+
     illegal = (role[first] == _IN) | (role[first] == _END)
     if has_ends:
         illegal |= role[last] <= _IN
@@ -91,7 +92,9 @@ def decode(
     problem = "entities that are not opened or not closed" if has_ends else "stray I- labels"
     kind_of_note = f"{problem}, {'dropped' if options.repair == 'drop' else 'read as entities'}"
     notes = labels.notes + labels.notes_at(spans.start[illegal], kind_of_note)
-    return chosen(spans.take(~illegal) if options.repair == "drop" else spans, options.types), notes
+    return _chosen(
+        spans.take(~illegal) if options.repair == "drop" else spans, options.types
+    ), notes
 
 
 def _recognise(first: Integers, last: Integers, adjacent: Flags) -> TagScheme:
@@ -106,39 +109,35 @@ class _Labels:
     """The role and type of each distinct tag."""
 
     def __init__(
-        self, tags: Column, scheme: TagScheme | None, path: Path | None, lines: Integers | None
+        self, tags: Column, options: ReadOptions, path: Path | None, lines: Integers | None
     ) -> None:
-        self.tags, self.path, self.lines = tags, path, lines
-        parts = [_split(tag, scheme) for tag in tags.values]
-        self.prefixes = [prefix for prefix, _ in parts]
+        self.tags, self.options, self.path, self.lines = tags, options, path, lines
+        self.notes: list[Note] = []
+        parts = [_split(tag, options.scheme) for tag in tags.values]
         self._refuse(
-            [not prefix for prefix in self.prefixes],
+            [not prefix for prefix, _ in parts],
             "fits no label scheme. Labels look like O, B-gene and I-gene. If they are in another "
             "column, give --label-column; if they are bare type names, --scheme io.",
         )
+        if any(prefix and name for prefix, name in parts):
+            bare = [prefix not in ("O", "") and not name for prefix, name in parts]
+            self._refuse(bare, "has no type, but other labels in this file do. Add its type.")
+            parts = [(prefix, name) if prefix and name else ("O", "") for prefix, name in parts]
+        else:
+            parts = [("O", "") if prefix in ("O", "") else (prefix, UNTYPED) for prefix, _ in parts]
+        self.prefixes, names = [prefix for prefix, _ in parts], [name for _, name in parts]
         self.role = np.array([_ROLES[prefix] for prefix in self.prefixes], np.int8)
 
-        names = [name for _, name in parts]
-        if any(names):
-            bare = [prefix != "O" and not name for prefix, name in parts]
-            self._refuse(bare, "has no type, but other labels in this file do. Add its type.")
-        else:
-            names = ["" if prefix == "O" else UNTYPED for prefix in self.prefixes]
         keys = list(dict.fromkeys(name.casefold() for name in names if name))
         if len(keys) > MAX_TYPES:
-            over = [name.casefold() == keys[MAX_TYPES] for name in names]
-            check_types(keys, path, self._line(self._first(over)))
-
-        uses = np.bincount(tags.ids, minlength=len(names))
-        spelling: dict[str, str] = {}
-        for tag in np.argsort(-uses, kind="stable").tolist():
-            spelling.setdefault(names[tag].casefold(), names[tag])
+            over = self._where([name.casefold() == keys[MAX_TYPES] for name in names])
+            check_types(keys, path, self._lines(over)[0])
+        spelling = usual_spellings(Column(tuple(names), tags.ids))
         self.types = tuple(sorted(spelling[key] for key in keys))
         number = {name.casefold(): i for i, name in enumerate(self.types)}
         self.type = np.array([number.get(name.casefold(), -1) for name in names], np.int64)
-        odd = np.array([name != spelling[name.casefold()] for name in names], bool)
-        where = np.flatnonzero(odd[tags.ids]) if odd.any() else tags.ids[:0]
-        self.notes = self.notes_at(where, "types in another letter case, read as the usual one")
+        odd = self._where([name != spelling[name.casefold()] for name in names])
+        self.notes += self.notes_at(odd, "types in another letter case, read as the usual one")
 
     def check_prefixes(self, scheme: TagScheme) -> None:
         self._refuse(
@@ -147,25 +146,31 @@ class _Labels:
         )
 
     def notes_at(self, tokens: Integers, kind: str) -> list[Note]:
-        """A note for each of these tokens; where there are no lines, the like ones are shared."""
-        tags = self.tags.ids[tokens].tolist()
-        shown = {tag: Note(kind, quoted(self.tags.values[tag]), self.path) for tag in set(tags)}
-        if self.lines is None:
-            return [shown[tag] for tag in tags]
-        places = zip(tags, self.lines[tokens].tolist(), strict=True)
-        return [Note(kind, shown[tag].detail, self.path, line) for tag, line in places]
+        places = zip(self.tags.take(tokens).map(quoted).strings(), self._lines(tokens), strict=True)
+        return [Note(kind, tag, self.path, line) for tag, line in places]
 
     def _refuse(self, wrong: list[bool], cause: str) -> None:
-        if any(wrong):
-            token = self._first(wrong)
-            tag = quoted(self.tags.values[self.tags.ids[token]])
-            raise InputError(f"the label {tag} {cause}", self.path, self._line(token))
+        tokens = self._where(wrong)
+        self.notes += self.options.refuse(
+            Note(f"the label {quoted(self.tags.values[tag])} {cause}", "", self.path, line)
+            for tag, line in zip(self.tags.ids[tokens], self._lines(tokens), strict=True)
+        )
 
-    def _first(self, marked: list[bool]) -> int:
-        return int(np.array(marked)[self.tags.ids].argmax())
+    def _where(self, marked: list[bool]) -> Integers:
+        """The tokens that have one of the marked tags."""
+        return np.flatnonzero(np.array(marked)[self.tags.ids] if any(marked) else [])
 
-    def _line(self, token: int) -> int | None:
-        return None if self.lines is None else int(self.lines[token])
+    def _lines(self, tokens: Integers) -> list[int | None]:
+        return [None] * len(tokens) if self.lines is None else self.lines[tokens].tolist()
+
+
+def usual_spellings(names: Column) -> dict[str, str]:
+    """For each case-folded name, the way that it is written most often."""
+    uses: Counter[str] = Counter()
+    counts = np.bincount(names.ids, minlength=len(names.values)).tolist()
+    for name, count in zip(names.values, counts, strict=True):
+        uses[name] += count
+    return {name.casefold(): name for name, _ in reversed(uses.most_common())}
 
 
 def _split(tag: str, scheme: TagScheme | None) -> tuple[str, str]:

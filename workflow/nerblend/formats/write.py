@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,10 +15,8 @@ from nerblend.formats.conll import NO_WORD, format_conll
 from nerblend.formats.conllu import format_conllu
 from nerblend.formats.documents import Document, to_documents
 from nerblend.formats.jsonl import format_sentences, format_texts
-from nerblend.formats.labelled import log, report
+from nerblend.formats.labelled import Format, log, report
 from nerblend.formats.pubtator import format_pubtator
-
-Format = Literal["conll", "csv", "conllu", "jsonl", "pubtator", "brat", "bioc"]
 
 OFFSET_FORMATS = ("jsonl", "pubtator", "brat", "bioc")
 _EXTENSIONS: dict[str, Format] = {

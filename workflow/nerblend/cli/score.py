@@ -1,0 +1,71 @@
+"""`nerblend score`: precision, recall and F of one or more systems."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from nerblend.cli.options import reading
+from nerblend.evaluation.scoreboard import Match, Row, scoreboard
+from nerblend.files import STANDARD, write_text
+from nerblend.formats.align import named_paths, read_systems
+from nerblend.formats.labelled import ReadOptions
+from nerblend.formats.limits import printable
+from nerblend.formats.read import read, read_ids
+from nerblend.formats.tables import rows_to_tsv
+
+
+@reading
+def command(
+    options: ReadOptions,
+    gold: Annotated[Path, typer.Argument(metavar="GOLD", help="The right labels.")],
+    predictions: Annotated[
+        list[str],
+        typer.Argument(metavar="PRED...", help="Each system's output: PATH or NAME=PATH."),
+    ],
+    form: Annotated[
+        Literal["table", "tsv", "json"], typer.Option("--format", help="How to print the scores.")
+    ] = "table",
+    match: Annotated[
+        Match, typer.Option(help="Which boundaries must agree, for precision, recall and F.")
+    ] = "exact",
+    subset: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[NAME=]PATH", help="Also score the document ids listed in a file."),
+    ] = None,
+) -> None:
+    """Score systems against gold labels, by type and overall.
+
+    An entity is right when its type and both boundaries agree; `left` and `right` need only that
+    boundary. Rates are micro-averaged percentages. Files may be CoNLL, CSV, CoNLL-U, JSON Lines,
+    PubTator, brat or BioC, in any mix, and - is standard input.
+
+    \b
+    Examples:
+      nerblend score gold.iob2 a.iob2 b.iob2
+      nerblend score gold.iob2 bert=runs/1/out.txt --repair drop --format tsv
+      nerblend score gold.PubTator found.jsonl --types Gene
+      nerblend score gold.iob2 a.iob2 --subset 1990-1999.lst --subset 2000-2001.lst
+    """
+    subsets = {name: read_ids(path) for name, path in named_paths(subset or [], "subsets").items()}
+    reference = read(gold, options)
+    corpus, outputs = read_systems(predictions, reference, options)
+    header, rows = scoreboard(corpus, reference.spans, outputs, match, subsets)
+    write_text(STANDARD, {"table": _table, "tsv": rows_to_tsv, "json": _json}[form](header, rows))
+
+
+def _table(header: Sequence[str], rows: list[Row]) -> str:
+    columns = []
+    for name, *values in zip(header, *rows, strict=True):
+        cells = [name, *(f"{v:.2f}" if isinstance(v, float) else printable(str(v)) for v in values)]
+        justify = str.ljust if isinstance(values[0], str) else str.rjust
+        width = max(map(len, cells))
+        columns.append([justify(cell, width) for cell in cells])
+    return "".join("  ".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
+
+
+def _json(header: Sequence[str], rows: list[Row]) -> str:
+    records = [dict(zip(header, row, strict=True)) for row in rows]
+    return json.dumps(records, ensure_ascii=False, indent=1) + "\n"
