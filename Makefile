@@ -1,0 +1,76 @@
+# Needs Python 3.11 or later. Pass Snakemake's options in ARGS: make reproduce ARGS="--profile profiles/slurm"
+
+PYTHON ?= python3
+ARGS ?=
+BIN := .venv/bin
+SNAKEMAKE := $(BIN)/snakemake --cores all
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+RUNTIME := .venv/runtime.installed
+DEVELOPMENT := .venv/development.installed
+HEADLINES := jnlpba/figures/headline.png genes-human/figures/headline.png
+
+.PHONY: help demo reproduce data ablations verify figures reference lint test test-slow test-cluster bench graph
+
+help: ## list these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F '|' '{printf "make %-13s %s\n", $$1, $$2}'
+
+demo: $(RUNTIME) ## every stage on the bundled sample, with no download, into results/demo/
+	$(BIN)/nerblend run --preset demo . -- $(ARGS)
+
+reproduce: $(RUNTIME) ## the real studies, into results/
+	$(SNAKEMAKE) $(ARGS)
+
+data: $(RUNTIME) ## fetch every input ahead of a run
+	$(BIN)/snakemake data --cores all $(ARGS)
+
+ablations: $(RUNTIME) ## the real studies, with span and bootstrap taken apart
+	$(SNAKEMAKE) --config ablations=true $(ARGS)
+
+verify: $(RUNTIME) ## compare a finished run with results/reference/
+	$(BIN)/nerblend step verify results results/reference
+
+figures: $(RUNTIME) ## redraw everything from results/reference/ alone, into results/redrawn/
+	$(BIN)/nerblend step redraw results/reference -o results/redrawn
+
+reference: $(RUNTIME) ## keep a finished run as results/reference/, and its costs as workflow/budgets.tsv
+	$(BIN)/nerblend step keep-reference results results/reference $(HEADLINES:%=--figure %)
+	$(BIN)/nerblend step measure results/benchmarks workflow/budgets.tsv
+
+lint: $(DEVELOPMENT) ## style, types and layers
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	PATH="$$PWD/$(BIN):$$PATH" snakefmt --check Snakefile workflow/Snakefile workflow/rules
+	$(BIN)/snakemake --lint --dry-run
+
+test: lint ## lint, and the tests, the demo among them; needs no data
+	$(BIN)/nerblend step compile
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup
+
+test-slow: $(DEVELOPMENT) ## killed runs, identical tables, installed packages
+	$(BIN)/pytest -m slow
+
+test-cluster: $(DEVELOPMENT) ## the demo on a one-node SLURM; as root, on a disposable machine only
+	@echo "This installs SLURM and starts it as root. It is for disposable Debian machines only."
+	tests/workflow/with-slurm.sh $(BIN)/pytest -m cluster
+
+bench: $(DEVELOPMENT) ## benchmarks beside the peers, into results/bench/
+	$(BIN)/python -m tests.benchmarks
+
+graph: $(RUNTIME) ## redraw docs/rules.svg; needs Graphviz
+	$(BIN)/snakemake --rulegraph --dry-run --config ablations=true > .venv/rules.dot
+	dot -Tsvg -o docs/rules.svg .venv/rules.dot
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "nerblend needs Python 3.11 or later; name one with PYTHON=")'
+	$(PYTHON) -m venv .venv
+
+$(RUNTIME): pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv; this takes a minute or two, once."
+	$(INSTALL) --editable .
+	@touch $@
+
+$(DEVELOPMENT): $(RUNTIME)
+	$(INSTALL) --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,49 @@
+# Every stage of every study on the bundled, model-labelled sample. Nothing is downloaded.
+
+sample: true
+pathvars: {results: results/demo, logs: logs/demo}
+
+studies:
+  jnlpba:
+    training: sample:jnlpba/train.iob2
+    test: sample:jnlpba/test.iob2
+    subsets:
+      - sample:jnlpba/subsets/1978-1989.lst
+      - sample:jnlpba/subsets/1990-1999.lst
+      - sample:jnlpba/subsets/2000-2001.lst
+      - sample:jnlpba/subsets/S1998-2001.lst
+    pools:
+      public:
+        outputs:
+          - sample:systems/alder.iob2
+          - sample:systems/birch.iob2
+          - sample:systems/cedar.iob2
+          - sample:systems/elm.iob2
+          - sample:systems/fir.iob2
+          - sample:systems/hazel.iob2
+          - sample:systems/larch.iob2
+          - sample:systems/maple.iob2
+    sizes: [5, 10]
+    splits: 2
+    parser: &parsed {parses: ["sample:parses.conllu.gz"], shards: 1}
+
+  genes-human:
+    lists: ["sample:human/article_genes.tsv"]
+    names: ["sample:human/gene_names.tsv"]
+    abstracts: ["sample:human/abstracts.PubTator"]
+    source: the sample's gene lists
+    gold:
+      abstracts: {files: ["sample:human/gold.PubTator"], source: sample}
+      papers: {files: ["sample:human/papers"], development: [99300001], source: sample}
+    curve: &curve {fractions: [0.25, 0.5]}
+    parser: *parsed
+
+  genes-fly:
+    lists: ["sample:fly/article_genes.tsv"]
+    names: ["sample:fly/gene_names.tsv"]
+    abstracts: ["sample:fly/abstracts.PubTator"]
+    source: the sample's gene lists
+    gold:
+      abstracts: {files: ["sample:fly/gold.PubTator"], documents: [], source: sample}
+    curve: *curve
+    parser: *parsed

@@ -1,0 +1,47 @@
+"""The files that a config names: `source:NAME`, `sample:NAME`, or a path."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from nerblend.bundle import ROOT
+from nerblend.sources.table import TABLE, SourceSettings, read_sources, select
+
+SOURCE_FILES = [source.name for source in read_sources(TABLE, SourceSettings())]
+SOURCE_FOLDERS = sorted(
+    {str(folder) for name in SOURCE_FILES for folder in PurePosixPath(name).parents[:-1]}
+    | {name for name in SOURCE_FILES if name.startswith("models/")}
+)
+
+
+def locate(entry: str) -> str:
+    """The path that a rule takes as input."""
+    kind, _, name = entry.partition(":")
+    if kind == "source":
+        return f"<results>/inputs/{name}"
+    if kind == "sample":
+        return bundled(f"resources/sample/{name}")
+    path = Path(entry).expanduser()
+    return str(path.absolute() if str(path).startswith("-") else path)
+
+
+def bundled(name: str) -> str:
+    """A file of the project, by a relative path when the workflow runs in the project."""
+    return name if Path.cwd() == ROOT else str(ROOT / name)
+
+
+def source_version(name: str, settings: Mapping[str, Any]) -> list[str]:
+    """What fixes a source's content: checksums, or the addresses of a file that has none."""
+    sources = select(read_sources(TABLE, SourceSettings.parse(settings)), name)
+    return [source.sha256 or " ".join(one.url for one in source.addresses) for source in sources]
+
+
+def companions(paths: Iterable[str]) -> list[str]:
+    """Files that are read without being named: a folder's content, and a brat file's text."""
+    found: list[Path] = []
+    for path in map(Path, paths):
+        if path.is_dir():
+            found += sorted(inner for inner in path.rglob("[!.]*") if inner.is_file())
+        elif path.suffix == ".ann":
+            found.append(path.with_suffix(".txt"))
+    return list(map(str, found))

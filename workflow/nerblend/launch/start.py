@@ -1,0 +1,31 @@
+"""Starting the bundled workflow."""
+
+from itertools import pairwise
+from pathlib import Path
+
+from snakemake.cli import args_to_api, parse_args
+from snakemake.exceptions import print_exception
+from snakemake.utils import available_cpu_count
+
+from nerblend.bundle import ROOT
+
+WORKFLOW = ROOT / "workflow"
+
+
+def run_snakemake(folder: Path, configfiles: list[Path], arguments: list[str]) -> bool:
+    """Run Snakemake in `folder`. Config files among the `arguments` go on top of `configfiles`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    arguments = [
+        str(WORKFLOW / "profiles/slurm") if pair == ("--profile", "slurm") else pair[1]
+        for pair in pairwise(["", *arguments])
+    ]
+    try:
+        parser, args = parse_args([f"--snakefile={WORKFLOW / 'Snakefile'}", *arguments])
+        args.directory = folder
+        args.configfile = [*configfiles, *(args.configfile or [])]
+        if args.cores is None and args.jobs is None:
+            args.cores = available_cpu_count()
+        return args_to_api(args, parser)
+    except Exception as error:  # as Snakemake's own entry point does
+        print_exception(error)
+        return False

@@ -1,0 +1,111 @@
+# A combination study: every combiner on every pool, size and split.
+
+
+rule pool:
+    """Align a pool's outputs with the gold; score them, and the methods that need no labels."""
+    input:
+        unpack(pool_inputs),
+    output:
+        counts="<results>/{study}/counts/{pool}/whole.json",
+        prepared="<results>/{study}/counts/{pool}/pool.zip",
+    log:
+        "<logs>/{study}/pool/{pool}.log",
+    benchmark:
+        "<results>/benchmarks/pool/{study}.{pool}.tsv"
+    priority: FIRST
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("pool"),
+    params:
+        files=pool_arguments,
+        names=lambda w: [pool_systems(w), subsets(w)],
+        settings=settings("tie_order"),
+        code=code_version("step pool"),
+    shell:
+        "nerblend step pool --name {wildcards.pool:q} --settings {params.settings:q}"
+        " -o {output.counts:q} {params.files:q} 2> {log:q}"
+
+
+use rule pool as single_system with:
+    output:
+        counts="<results>/{study}/counts/{pool}/alone.json",
+
+
+rule split:
+    """Fit every combiner on one split's labelled documents, and score the rest."""
+    input:
+        pool=rules.pool.output.prepared,
+        kernels=KERNELS,
+    output:
+        "<results>/{study}/counts/{pool}/{size}-{split}.json",
+    log:
+        "<logs>/{study}/split/{pool}.{size}-{split}.log",
+    benchmark:
+        "<results>/benchmarks/split/{study}.{pool}.{size}-{split}.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("split"),
+    params:
+        settings=settings("seed", "every_type", "combiners"),
+        code=code_version("step split"),
+    shell:
+        "nerblend step split {input.pool:q} --size {wildcards.size} --split {wildcards.split}"
+        " --settings {params.settings:q} -o {output:q} 2> {log:q}"
+
+
+rule combination_tables:
+    """Join the counts of every pool and split into the study's count tables."""
+    input:
+        count_parts,
+    output:
+        [f"<results>/{{study}}/{name}.tsv" for name in COUNT_TABLES["combination"]],
+        examples="<results>/{study}/examples.tsv",
+        documents="<results>/{study}/documents.tsv.gz",
+    log:
+        "<logs>/{study}/combination_tables.log",
+    benchmark:
+        "<results>/benchmarks/combination_tables/{study}.tsv"
+    wildcard_constraints:
+        study=studies_of("combination"),
+    priority: FIRST
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("combination_tables"),
+    params:
+        folder=subpath(output.documents, parent=True),
+        order=lambda w: list(STUDIES[w.study]["pools"]),
+        code=code_version("step combination-tables"),
+    shell:
+        "nerblend step combination-tables {input:q} -o {params.folder:q} 2> {log:q}"
+
+
+rule span_ablations:
+    """Score `span` without each of its parts, on the first pool and the size nearest to ten."""
+    input:
+        pool=lambda w: f"<results>/{w.study}/counts/{combined_pools(STUDIES[w.study])[0]}/pool.zip",
+    output:
+        "<results>/{study}/ablations.tsv",
+    log:
+        "<logs>/{study}/span_ablations.log",
+    benchmark:
+        "<results>/benchmarks/span_ablations/{study}.tsv"
+    wildcard_constraints:
+        study=studies_of("combination"),
+    priority: longest_first("span_ablations")
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("span_ablations"),
+    params:
+        splits=lambda w: options(
+            size=str(min(STUDIES[w.study]["sizes"], key=lambda size: abs(size - 10))),
+            splits=str(STUDIES[w.study]["splits"]),
+        ),
+        settings=settings("seed", "every_type"),
+        code=code_version("step span-ablations"),
+    shell:
+        "nerblend step span-ablations {input.pool:q} {params.splits:q} --settings {params.settings:q}"
+        " -o {output:q} 2> {log:q}"

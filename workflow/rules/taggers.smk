@@ -1,0 +1,102 @@
+# Parsing, training and tagging, for every study.
+
+
+rule compile_kernels:
+    """Compile the chain core once, into the cache that later jobs load it from."""
+    output:
+        touch("<results>/.compiled"),
+    log:
+        "<logs>/compile_kernels.log",
+    benchmark:
+        "<results>/benchmarks/compile_kernels.tsv"
+    priority: FIRST + 1
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("compile_kernels"),
+    params:
+        code=code_version("step compile"),
+    shell:
+        "nerblend step compile 2> {log:q}"
+
+
+# Jobs wait for the cache, but their own code hash decides whether they rerun.
+KERNELS = ancient("<results>/.compiled")
+
+
+rule parse:
+    """Parse one shard of a corpus, or look its sentences up in the given parses."""
+    input:
+        unpack(lambda w: parser_inputs(w.study)),
+        corpus=lambda w: corpus(w.study, w.corpus),
+        companions=lambda w: companions(parser_inputs(w.study)["model"]),
+    output:
+        "<results>/{study}/parses/{corpus}.{shard}.conllu",
+    log:
+        "<logs>/{study}/parse/{corpus}.{shard}.log",
+    benchmark:
+        "<results>/benchmarks/parse/{study}.{corpus}.{shard}.tsv"
+    priority: FIRST - 1
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("parse"),
+    params:
+        parser=parser_choice,
+        model=settings("model", within=lambda w: STUDIES[w.study]["parser"]),
+        shards=lambda w: shard_count(w.study, w.corpus),
+        code=code_version("step parse"),
+    shell:
+        "nerblend step parse {input.corpus:q} {params.parser:q} --shard {wildcards.shard}"
+        " --shards {params.shards} -o {output:q} 2> {log:q}"
+
+
+rule train:
+    """Train one tagger on one corpus."""
+    input:
+        corpus=training_corpus,
+        parse=lambda w: parses(w.study, TRAINING_CORPORA[w.train], [w.tagger]),
+        kernels=KERNELS,
+    output:
+        "<results>/{study}/models/{train}/{tagger}.model",
+    log:
+        "<logs>/{study}/train/{train}.{tagger}.log",
+    benchmark:
+        "<results>/benchmarks/train/{study}.{train}.{tagger}.tsv"
+    priority: longest_first("train")
+    conda:
+        ENVIRONMENT
+    threads: lambda w, input: budget("train", w).threads(input)
+    resources:
+        **needs("train"),
+    params:
+        parse=lambda w, input: options(parse=input.parse),
+        settings=lambda w: json.dumps(config["taggers"][w.tagger]),
+        code=code_version("train"),
+    shell:
+        "nerblend train {input.corpus:q} --tagger {wildcards.tagger:q} --settings {params.settings:q}"
+        " {params.parse:q} --threads {threads} -o {output:q} 2> {log:q}"
+
+
+rule tag:
+    """Tag a combination study's test set with one trained tagger."""
+    input:
+        model="<results>/{study}/models/training/{tagger}.model",
+        corpus=files("test"),
+        parse=lambda w: parses(w.study, "test", [w.tagger]),
+    output:
+        "<results>/{study}/predictions/{tagger}.iob2",
+    log:
+        "<logs>/{study}/tag/{tagger}.log",
+    benchmark:
+        "<results>/benchmarks/tag/{study}.{tagger}.tsv"
+    priority: FIRST
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("tag"),
+    params:
+        parse=lambda w, input: options(parse=input.parse),
+        code=code_version("tag"),
+    shell:
+        "nerblend tag {input.model:q} {input.corpus:q} {params.parse:q} -o {output:q} 2> {log:q}"
