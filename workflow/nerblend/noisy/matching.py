@@ -1,0 +1,103 @@
+"""Find names in text, whatever their case, punctuation and spacing."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Sequence
+
+import numpy as np
+
+from nerblend.corpus import Column, Corpus, Integers, Spans
+
+TYPES = ("Gene",)
+
+_GREEK = str.maketrans(
+    {
+        chr(code): unicodedata.name(chr(code)).split()[-1].lower().replace("lamda", "lambda")
+        for code in range(ord("α"), ord("ω") + 1)
+    }
+)
+_PUNCTUATION = re.compile(r"[\W_]+")
+_BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
+
+
+def letters(text: str) -> str:
+    """The letters and digits of `text`, with Greek spelt out."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text)
+        text = "".join(_GREEK.get(ord(char.lower()[0]), char) for char in text)
+    return _PUNCTUATION.sub("", text)
+
+
+def name_key(text: str) -> str:
+    """What is left of a name when matching: `IL-2`, `Il2` and `IL 2` all give `il2`."""
+    return letters(text).lower()
+
+
+def find_names(corpus: Corpus, keys: Sequence[str]) -> tuple[Spans, Integers]:
+    """Every run of tokens that spells one of the sorted `keys`, and the number of that key.
+
+    Runs overlap freely, stay within a sentence, and start and end with a letter or digit, except
+    that one takes in the bracket that it has opened. All runs grow together, a token at a time,
+    and each distinct run is looked up once.
+    """
+    spelt = corpus.words.map(name_key)
+    places = np.flatnonzero(np.array([bool(key) for key in spelt.values], bool)[spelt.ids])
+    words, sentence = spelt.ids[places], np.append(corpus.sentence_of[places], -1)
+    first = last = np.arange(len(places))
+    runs = Column(spelt.values, words)
+    found = [np.empty((3, 0), np.int64)]
+    while len(first):
+        number, continues = (each[runs.ids] for each in _look_up(runs.values, keys))
+        hit = number >= 0
+        found.append(np.stack([places[first[hit]], places[last[hit]] + 1, number[hit]]))
+        grows = (continues > 0) & (sentence[last] == sentence[last + 1])
+        first, last = first[grows], last[grows] + 1
+        runs = _joined(Column(runs.values, runs.ids[grows]), Column(spelt.values, words[last]))
+    start, end, number = np.concatenate(found, axis=1)
+    return Spans(start, _closed(corpus, start, end), np.zeros_like(start), TYPES), number
+
+
+def _look_up(runs: Sequence[str], keys: Sequence[str]) -> Integers:
+    """Two rows: the number of the key that each run is, or -1, and whether one starts with it."""
+    padded = [*keys, ""]
+    places = [bisect_left(keys, run) for run in runs]
+    number = [at if padded[at] == run else -1 for run, at in zip(runs, places, strict=True)]
+    continues = [padded[at].startswith(run) for run, at in zip(runs, places, strict=True)]
+    return np.array([number, continues], np.int64)
+
+
+def _joined(left: Column, right: Column) -> Column:
+    width = len(right.values)
+    pairs, ids = np.unique(left.ids.astype(np.int64) * width + right.ids, return_inverse=True)
+    values = (left.values[pair // width] + right.values[pair % width] for pair in pairs.tolist())
+    return Column(tuple(values), ids)
+
+
+def _closed(corpus: Corpus, start: Integers, end: Integers) -> Integers:
+    """The ends, moved over a bracket that closes one inside the run, as in `p27(Kip1)`."""
+    steps = np.array([_BRACKETS.get(word, 0) for word in corpus.words.values], np.int8)
+    step = np.append(steps[corpus.words.ids], 0)
+    depth = np.cumsum(step)
+    step[corpus.sentence_starts] = 0
+    return end + ((depth[end - 1] > depth[start]) & (step[end] < 0))
+
+
+def longest(spans: Spans, length: int) -> Spans:
+    """The spans that no longer one overlaps, in order; of two as long, the earlier wins."""
+    spans = spans.take(np.lexsort((spans.start, spans.start - spans.end)))
+    taken = np.zeros(length, bool)
+    chosen = np.zeros(len(spans), bool)
+    left = np.arange(len(spans))
+    while len(left):
+        rivals = spans.take(left)
+        tokens, sizes = rivals.tokens(), rivals.end - rivals.start
+        claims, bounds = np.repeat(left, sizes), np.cumsum(sizes) - sizes
+        best = np.full(length, len(spans))
+        np.minimum.at(best, tokens, claims)
+        wins = np.logical_and.reduceat(best[tokens] == claims, bounds)
+        chosen[left[wins]] = True
+        taken[rivals.take(wins).tokens()] = True
+        left = left[~np.logical_or.reduceat(taken[tokens], bounds)]
+    spans = spans.take(chosen)
+    return spans.take(np.argsort(spans.start))
