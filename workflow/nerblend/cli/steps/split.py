@@ -1,0 +1,26 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nerblend.studies.combination import SplitSettings, split_blocks
+from nerblend.studies.combination_pool import load_pool
+from nerblend.studies.combination_tables import write_part
+
+
+def command(
+    pool: Path,
+    size: Annotated[int, typer.Option(min=1, help="The number of labelled documents.")],
+    split: Annotated[int, typer.Option(min=1, help="Which draw of that size.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="Its part of the count tables.")],
+    settings: Annotated[str, typer.Option(metavar="JSON")] = "{}",
+) -> None:
+    """Fit every combiner on one split's labelled documents, and score the rest.
+
+    \b
+    Example:
+      nerblend step split pool.zip --size 10 --split 1 -o 10-1.json
+    """
+    chosen = SplitSettings.parse(json.loads(settings))
+    write_part(output, list(split_blocks(*load_pool(pool), size, split, chosen)))

@@ -1,0 +1,164 @@
+"""What every combiner does, and what the ones that work on token labels share."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Self
+
+import numpy as np
+
+from nerblend.archive import State
+from nerblend.corpus import Corpus, Flags, Integers, Scheme, SchemeName, Spans, shared_types
+from nerblend.errors import InputError
+
+Outputs = Mapping[str, Spans]
+Weight = tuple[str, str, float]  # system, category, weight
+
+log = logging.getLogger(__name__)
+
+
+class Combiner(ABC):
+    """Turns several systems' entities into one set. `method` is its name in the registry."""
+
+    systems: tuple[str, ...] = ()
+
+    def __init__(self, method: str) -> None:
+        self.method = method
+
+    def fit(
+        self,
+        corpus: Corpus,
+        outputs: Outputs,
+        gold: Spans | None = None,
+        labelled: Flags | None = None,
+    ) -> Self:
+        """Learn from `gold` on the `labelled` tokens: whole sentences, and by default all.
+
+        Gold entities elsewhere are dropped here, before any method can see them.
+        """
+        if len(outputs) < 2:
+            raise InputError("combining needs the outputs of two or more systems.")
+        self.systems = tuple(outputs)
+        if labelled is None or gold is None:
+            labelled = np.full(len(corpus), gold is not None)
+        gold = Spans.of([]) if gold is None else gold.take(labelled[gold.start])
+        present = [gold.types[i] for i in np.unique(gold.type).tolist()]
+        self._fit(corpus, outputs, gold.with_types(sorted(present)), labelled)
+        return self
+
+    @abstractmethod
+    def _fit(self, corpus: Corpus, outputs: Outputs, gold: Spans, labelled: Flags) -> None: ...
+
+    @abstractmethod
+    def predict(self, corpus: Corpus, outputs: Outputs) -> Spans: ...
+
+    def predict_with_confidence(self, corpus: Corpus, outputs: Outputs) -> tuple[Spans, np.ndarray]:
+        """The entities, and for each the share of the systems that found exactly it."""
+        found = self.predict(corpus, outputs)
+        return found, np.mean([found.found_in(output) for output in outputs.values()], axis=0)
+
+    def weights(self) -> list[Weight]:
+        """What it learnt about each system, if that can be put as weights."""
+        return []
+
+    @abstractmethod
+    def state(self) -> State: ...
+
+    @abstractmethod
+    def restore(self, state: State) -> None:
+        """Take back what `state` gave."""
+
+    def in_order(self, outputs: Outputs) -> list[Spans]:
+        """The outputs in the order of `systems`: by name, or else as given."""
+        if set(outputs) == set(self.systems):
+            return [outputs[name] for name in self.systems]
+        pairs = list(zip(outputs, self.systems, strict=False))
+        moved = any(new != old and new in self.systems for new, old in pairs)
+        if moved or len(outputs) != len(self.systems):
+            raise InputError(
+                f"the model combines {', '.join(self.systems)}, not {', '.join(outputs)}; "
+                "give one output for each of its systems, as NAME=PATH."
+            )
+        log.info("Matching systems by order: %s.", ", ".join(" as ".join(p) for p in pairs))
+        return list(outputs.values())
+
+
+class TokenCombiner(Combiner):
+    """A method of the paper: it chooses one label for each token from the systems' labels."""
+
+    def __init__(self, method: str, space: SchemeName, tie_order: Sequence[str] = ()) -> None:
+        super().__init__(method)
+        self.scheme = Scheme(space, tuple(tie_order))
+        self.tie_order = tuple(tie_order)
+
+    def _fit(self, corpus: Corpus, outputs: Outputs, gold: Spans, labelled: Flags) -> None:
+        types = ordered_types([*outputs.values(), gold], self.tie_order)
+        self.scheme = Scheme(self.scheme.name, types)
+        if not labelled.any():
+            raise InputError(
+                f"`{self.method}` learns from labelled documents; give some with --gold, "
+                "or use `span` or `vote`."
+            )
+        labels = label_matrix(self.scheme, outputs.values(), len(corpus))[labelled]
+        right = self.scheme.encode(gold, len(corpus))[labelled]
+        self._learn(labels, right, corpus.subset(labelled).sentence_starts)
+
+    def predict(self, corpus: Corpus, outputs: Outputs) -> Spans:
+        ordered = self.in_order(outputs)
+        used = {spans.types[i] for spans in ordered for i in np.unique(spans.type).tolist()}
+        if unknown := sorted(used - set(self.scheme.types)):
+            log.warning("The model has not seen, and leaves out: %s.", ", ".join(unknown))
+        labels = label_matrix(self.scheme, ordered, len(corpus))
+        starts = corpus.sentence_starts
+        return self.scheme.decode(self._choose(labels, starts), starts)
+
+    @abstractmethod
+    def _learn(self, labels: Integers, gold: Integers, sentence_starts: Integers) -> None:
+        """Set `parameters` from `labels[token, system]` and the right label of each token."""
+
+    @abstractmethod
+    def _choose(self, labels: Integers, sentence_starts: Integers) -> Integers: ...
+
+    def state(self) -> State:
+        return State({"types": self.scheme.types}, {"parameters": self.parameters})
+
+    def restore(self, state: State) -> None:
+        self.scheme = Scheme(self.scheme.name, tuple(state.values["types"]))
+        self.parameters: np.ndarray = state.arrays["parameters"]
+
+
+def ordered_types(spans: Sequence[Spans], first: Sequence[str] = ()) -> tuple[str, ...]:
+    """The types in `spans`: those in `first` in that order, then the others, commonest first."""
+    types = shared_types(spans)
+    every = np.concatenate([each.with_types(types).type for each in spans])
+    by_count = np.argsort(-np.bincount(every, minlength=len(types)), kind="stable")
+    return tuple(dict.fromkeys([*(t for t in first if t in types), *(types[i] for i in by_count)]))
+
+
+def label_matrix(scheme: Scheme, outputs: Iterable[Spans], length: int) -> Integers:
+    """Each system's label for each token, as [token, system]."""
+    return np.array([scheme.encode(output, length) for output in outputs]).T
+
+
+def weighted_votes(labels: Integers, weights: np.ndarray, size: int) -> np.ndarray:
+    """For each token, the total of `weights[token, system]` that each of `size` labels gets."""
+    cells = np.arange(len(labels))[:, None] * size + labels
+    total = np.bincount(cells.ravel(), weights.ravel(), len(labels) * size)
+    return total.reshape(len(labels), size)
+
+
+def winning_labels(labels: Integers, weights: np.ndarray) -> Integers:
+    """The label with most weight at each token, where `weights[system, label]` is a vote's.
+
+    A tie goes to the lowest label, except that label 0 comes last.
+    """
+    systems, size = weights.shape
+
+    def winners(rows: Integers) -> Integers:
+        votes = weighted_votes(rows, weights[np.arange(systems), rows], size)
+        return (np.roll(votes, -1, axis=1).argmax(axis=1) + 1) % size
+
+    chosen = winners(np.repeat(np.arange(size)[:, None], systems, axis=1))[labels[:, 0]]
+    disputed = (labels != labels[:, :1]).any(axis=1)
+    chosen[disputed] = winners(labels[disputed])
+    return chosen

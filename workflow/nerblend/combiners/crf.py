@@ -1,0 +1,62 @@
+"""The paper's conditional random field (equation 4), with weights tied across labels."""
+
+import numpy as np
+
+from nerblend import chain
+from nerblend.combiners.base import TokenCombiner, Weight
+from nerblend.corpus import Integers
+
+C2 = 1.0
+
+
+class TiedCrf(TokenCombiner):
+    """Its parameters are each system's weight for agreeing with the label, each system's weight
+    for agreeing with the label pair, and a weight for each transition."""
+
+    def _learn(self, labels: Integers, gold: Integers, sentence_starts: Integers) -> None:
+        objective = chain.Objective(
+            *self._model(labels, sentence_starts), sentence_starts, gold, C2
+        )
+        self.parameters = chain.fit(objective).point.astype(float)
+
+    def _choose(self, labels: Integers, sentence_starts: Integers) -> Integers:
+        lattice, design, weights = self._model(labels, sentence_starts)
+        scores = design.scores(weights.of_attributes(self.parameters, lattice, design.size))
+        transitions = weights.of_edges(self.parameters, lattice)
+        return chain.viterbi(lattice, transitions, scores, sentence_starts)
+
+    def _model(
+        self, labels: Integers, sentence_starts: Integers
+    ) -> tuple[chain.Lattice, chain.Design, chain.Weights]:
+        """A design row for each label pair that a system uses, with two attributes: that the
+        system has the pair, and that it has the pair's second label."""
+        lattice = chain.Lattice.pairwise(self.scheme.legal)
+        systems, size, edges = labels.shape[1], len(self.scheme), np.arange(lattice.edges)
+        edge_of = np.zeros((size + 1, size), np.int32)  # the last row is the sentence's start
+        edge_of[lattice.history[:, 1], lattice.history[:, 2]] = edges
+        previous = np.roll(labels, 1, axis=0)
+        previous[sentence_starts[:-1]] = size
+        pairs = edge_of[previous, labels] + np.arange(systems) * len(edges)
+        used = np.bincount(pairs.ravel("K")) > 0
+        system, edge = np.divmod(np.flatnonzero(used), len(edges))
+        rows = np.arange(len(edge))
+        label_attribute = len(rows) + np.arange(systems * size).reshape(systems, size)
+        design = chain.Design(
+            (np.cumsum(used, dtype=np.int32) - 1)[pairs],
+            np.arange(len(rows) + 1) * 2,
+            np.column_stack([rows, label_attribute[system, lattice.column_label[edge]]]).ravel(),
+            len(rows) + label_attribute.size,
+        )
+        weights = chain.Weights(
+            attribute=np.append(rows, label_attribute[:, lattice.column_label]),
+            column=np.append(edge, np.tile(edges, systems)),
+            cell_parameter=np.append(systems + system, np.repeat(np.arange(systems), len(edges))),
+            edge=edges,
+            edge_parameter=2 * systems + edges,
+        )
+        return lattice, design, weights
+
+    def weights(self) -> list[Weight]:
+        names = [(system, category) for category in ("all", "pair") for system in self.systems]
+        values = self.parameters[: len(names)].tolist()
+        return [(*name, value) for name, value in zip(names, values, strict=True)]
