@@ -1,0 +1,1 @@
+"""What people read of a study that combines systems."""

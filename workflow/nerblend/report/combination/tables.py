@@ -1,0 +1,355 @@
+"""The tables of a combination study: those of Si et al., and the evidence beyond them."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from nerblend.evaluation.mistakes import KINDS
+from nerblend.report import common
+from nerblend.report.combination.results import PAPER_POOL, PAPER_SIZES, Combination
+from nerblend.report.study import (
+    BOUNDS,
+    INTERVALS,
+    RATES,
+    both_ways,
+    distinct,
+    published,
+    where,
+    with_rates,
+)
+from nerblend.report.table import Table, in_order, select, with_interval
+from nerblend.studies.evidence import SYSTEM, votes
+
+METHOD = {"pool": "Pool", "method": "Method"}
+SYSTEMS = {"pool": "Pool", "system": "System"}
+UNSHARED = "not-in-training"
+OTHER_SYSTEMS = "Published figures come from other systems: the eight submissions of 2004."
+_SPREAD = {
+    column: heading
+    for rate, name in RATES.items()
+    for column, heading in (
+        (rate, name),
+        (f"{rate}_std", f"{name[0]} SD"),
+        (f"{rate}_gain", f"{name[0]} gain %"),
+    )
+}
+
+
+def tables(study: Combination) -> Iterator[Table | None]:
+    yield from (_headline(study), _corpus(study), _systems(study), _votes(study))
+    yield from (_methods(study, size) for size in study.main_sizes)
+    yield from (make(study) for make in (_types, _learning_curve, _oracles, _relaxed))
+    yield from (make(study) for make in (_even_ids, _subsets, _overlap, _weights, _agreement))
+    yield from (_errors(study), *_significance(study), _all_methods(study))
+    yield common.ablations(study)
+
+
+def _papers_table(
+    study: Combination, number: int | None, name: str, title: str, caption: str, rows: pd.DataFrame
+) -> Table:
+    """A table that has the paper's number, in the paper's study."""
+    if study.replicates and number:
+        return Table(f"table{number}-{name}", f"Table {number}. {title}", caption, rows)
+    return Table(name, title, caption, rows)
+
+
+def _beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat([theirs, ours], ignore_index=True) if len(theirs) else ours
+
+
+def _marked(study: Combination, caption: str) -> str:
+    return f"{caption} {OTHER_SYSTEMS}" if study.replicates else caption
+
+
+def _headline(study: Combination) -> Table:
+    pools = {pool: study.headline(pool).set_index("method") for pool in study.pools}
+    methods = distinct(method for rows in pools.values() for method in rows.index)
+    columns = {f"F, {pool}": rows.apply(with_interval, axis=1) for pool, rows in pools.items()}
+    theirs = pd.concat(pools.values())["published"].dropna()
+    if len(theirs):
+        columns = {"F, " + PAPER_POOL: theirs.groupby(level=0).first(), **columns}
+    best = ", ".join(f"{study.best_vote(pool)['method']} on {pool}" for pool in study.pools)
+    caption = (
+        f"Exact-match F with {study.protocol}, and {INTERVALS}. span with no labels is scored on "
+        f"the whole test set. The best vote is {best}."
+    )
+    rows = pd.DataFrame(columns, index=methods).rename_axis("Method").reset_index()
+    return Table("headline", "Combined systems against the best one", _marked(study, caption), rows)
+
+
+def _corpus(study: Combination) -> Table:
+    rows = in_order(study.counts["corpus"], corpus=["test", "training"], type=[*study.types, "all"])
+    rows = rows.assign(
+        per_document=rows["entities"] / rows["documents"],
+        share=100 * rows["entity_tokens"] / rows["tokens"],
+    )
+    caption = " ".join(
+        f"The {row.corpus} set has {row.documents:,} documents, {row.sentences:,} sentences and "
+        f"{row.tokens:,} tokens."
+        for row in rows.drop_duplicates("corpus").itertuples()
+    )
+    if study.replicates:
+        theirs = published("si2005_corpus").assign(corpus="test")
+        rows = rows.merge(theirs, how="left", on=["corpus", "type"])
+        rows = rows.astype({"occurrences": "Int64"})
+        caption += " The paper's percentage of words is, on JNLPBA, the entities per document."
+    headings = {
+        "corpus": "Set",
+        "type": "Type",
+        "entities": "Entities",
+        "per_document": "Per document",
+        "share": "% of tokens",
+        "occurrences": "Published entities",
+        "percent": "Published %",
+    }
+    return _papers_table(study, 1, "corpus", "Entities by type", caption, select(rows, headings))
+
+
+def _systems(study: Combination) -> Table:
+    theirs = where(study.paper, train_docs=0)
+    theirs = theirs.assign(
+        system=theirs["method"].str.removeprefix(SYSTEM), rank=range(1, len(theirs) + 1)
+    )
+    headings = {"pool": "Pool", "rank": "Rank", "system": "System", **RATES, **BOUNDS}
+    rows = select(_beside(study.systems, theirs), headings)
+    caption = _marked(study, f"Each system on the whole test set, with {INTERVALS}.")
+    return _papers_table(study, 2, "systems", "Single systems", caption, rows)
+
+
+def _votes(study: Combination) -> Table:
+    ours = study.overall()
+    iob2 = ours.assign(method=ours["method"].str.removesuffix("-iob2"), iob2=ours["f"])
+    iob2 = iob2[ours["method"].str.endswith("-iob2")][["pool", "method", "iob2"]]
+    rows = _beside(ours.merge(iob2, how="left"), where(study.paper, train_docs=study.size))
+    rows = in_order(rows, method=["best-single", *votes(rows["method"])])
+    headings = {"method": "Method", "pool": "Pool", **RATES, **BOUNDS, "iob2": "F on IOB2"}
+    caption = (
+        f"Votes of the top k systems on each token's category, with {study.protocol}, and "
+        f"{INTERVALS}. The last column votes on IOB2 labels instead."
+    )
+    return _papers_table(
+        study, 3, "votes", "Majority votes", _marked(study, caption), select(rows, headings)
+    )
+
+
+def _methods(study: Combination, size: int) -> Table:
+    rows = _beside(study.overall(train_docs=size), where(study.paper, train_docs=size))
+    shown = distinct(method for pool in study.pools for method in study.featured(pool))
+    rows = in_order(rows, method=["best-single", *shown])
+    caption = (
+        "Mean and standard deviation (SD) over the splits, relative gain over best-single, and "
+        f"{INTERVALS}."
+    )
+    return _papers_table(
+        study,
+        dict(zip(PAPER_SIZES, (4, 5), strict=True)).get(size),
+        f"methods-{size}",
+        f"Combiners with {size} labelled documents",
+        _marked(study, caption),
+        select(rows, {"method": "Method", "pool": "Pool", **_SPREAD, **BOUNDS}),
+    )
+
+
+def _types(study: Combination) -> Table:
+    shown = distinct(method for pool in study.pools for method in study.featured(pool))
+    rows = in_order(
+        study.scores,
+        pool=study.pools,
+        train_docs=study.main_sizes,
+        type=study.types,
+        method=["best-per-type", *shown],
+    )
+    about = {"pool": "Pool", "train_docs": "Labelled", "type": "Type", "method": "Method"}
+    return Table(
+        "types",
+        "Scores by entity type",
+        f"Means over the splits, with {INTERVALS}. best-per-type is the best system for the type.",
+        select(rows, {**about, **RATES, "f_std": "F SD", **BOUNDS}),
+    )
+
+
+def _learning_curve(study: Combination) -> Table:
+    scores = where(study.scores, type="all")
+    wide = scores.pivot(index=["pool", "method"], columns="train_docs", values="f").reset_index()
+    rows = in_order(wide, pool=study.pools, method=study.methods())
+    sizes = {size: f"F, {size}" for size in [0, *study.sizes]}
+    return Table(
+        "learning-curve",
+        "F by number of labelled documents",
+        "Means over the splits. With 0 labelled documents the whole test set is scored.",
+        select(rows, {**METHOD, **sizes}).rename_axis(columns=None),  # type: ignore[dict-item]
+    )
+
+
+def _oracles(study: Combination) -> Table:
+    methods = ["best-single", "span", "oracle-token", "oracle-span"]
+    rows = in_order(study.overall(train_docs=0), pool=study.pools, method=methods)
+    return Table(
+        "oracles",
+        "Upper bounds",
+        "On the whole test set. An oracle takes the gold label of a token, or the gold span, "
+        "wherever any system has it. span uses no labels here.",
+        select(rows, {**METHOD, **RATES, **BOUNDS, "token_f": "Token F"}),
+    )
+
+
+def _relaxed(study: Combination) -> Table:
+    systems = study.systems.assign(method=study.systems["system"], kind="system")
+    rows = pd.concat([systems, study.overall().assign(kind="method")])
+    relaxed = {f"{name}_f": name.capitalize() for name in ("left", "right", "overlap", "token")}
+    headings = {"pool": "Pool", "kind": "Kind", "method": "Name", "f": "Exact", **relaxed}
+    return Table(
+        "relaxed",
+        "Exact, relaxed and per-token F",
+        "Each needs the right type, and then both boundaries, the left one, the right one or any "
+        "shared token. Token counts each token inside an entity. Systems are scored on the whole "
+        f"test set, and methods with {study.protocol}.",
+        select(in_order(rows, pool=study.pools), headings),
+    )
+
+
+def _even_ids(study: Combination) -> Table | None:
+    if not study.replicates:
+        return None
+    return Table(
+        "even-ids",
+        "Development and untouched documents apart",
+        "The settings of span may be chosen on test documents with an odd id, and on none with an "
+        f"even id. F with {study.protocol}.",
+        select(
+            in_order(study.overall(), pool=study.pools),
+            {**METHOD, "f": "F, all", "odd_f": "F, odd ids", "even_f": "F, even ids"},
+        ),
+    )
+
+
+def _subsets(study: Combination) -> Table | None:
+    counts = study.counts["subsets"]
+    counts = counts[counts["subset"] != UNSHARED]
+    if counts.empty:
+        return None
+    wide = with_rates(counts).pivot(index=["pool", "system"], columns="subset", values="f")
+    rows = study.systems.join(wide.add_prefix("F, "), on=["pool", "system"])
+    subsets = {f"F, {name}": f"F, {name}" for name in distinct(counts["subset"])}
+    return Table(
+        "subsets",
+        "Systems on subsets of the test set",
+        "Exact-match F on each listed set of documents, such as a range of years.",
+        select(rows, {**SYSTEMS, "f": "F, all", **subsets}),
+    )
+
+
+def _overlap(study: Combination) -> Table | None:
+    key, counts = ["pool", "system"], ["gold", "found", "exact"]
+    apart = where(study.counts["subsets"], subset=UNSHARED).set_index(key)[counts]
+    if apart.empty:
+        return None
+    whole = study.systems.set_index(key).loc[apart.index]
+    rows = whole.assign(
+        apart=with_rates(apart)["f"],
+        shared=with_rates(whole[counts] - apart)["f"].where(whole["gold"] > apart["gold"]),
+    )
+    rows["change"] = rows["apart"] - rows["f"]
+    headings = {"f": "F, all", "apart": "F without", "change": "Change", "shared": "F on them"}
+    return Table(
+        "overlap",
+        "Test documents that are also in the training set",
+        f"They hold {(whole['gold'] - apart['gold']).max():,} of the gold entities.",
+        select(rows.reset_index(), {**SYSTEMS, **headings}),
+        digits=2,
+    )
+
+
+def _weights(study: Combination) -> Table | None:
+    counts = where(study.counts["weights"], train_docs=study.size)
+    if counts.empty:
+        return None
+    key = ["pool", "method", "category", "system"]
+    rows = counts.groupby(key, sort=False)["weight"].agg(["mean", "std"]).reset_index()
+    headings = {"category": "Category", "system": "System", "mean": "Weight", "std": "SD"}
+    return Table(
+        "weights",
+        "Learned weights",
+        f"With {study.protocol}. Weights of different methods are not on one scale.",
+        select(rows, {**METHOD, **headings}),
+        digits=2,
+    )
+
+
+def _agreement(study: Combination) -> Table:
+    def square(pool: str) -> pd.DataFrame:
+        f = study.agreement(pool)
+        ranks = range(1, len(f) + 1)
+        numbered = pd.DataFrame(f.to_numpy(), columns=[f"With {rank}" for rank in ranks])
+        return pd.DataFrame({"Pool": pool, "Rank": ranks, "System": f.index}).join(numbered)
+
+    return Table(
+        "agreement",
+        "Agreement between systems",
+        "The exact-match F of one system when the one of that rank is taken for the gold.",
+        pd.concat(map(square, study.pools), ignore_index=True),
+    )
+
+
+def _errors(study: Combination) -> Table:
+    counts = study.counts["mistakes"]
+    key = ["pool", "system", "type"]
+    wide = counts.pivot(index=key, columns="kind", values="count").add_suffix(" errors")
+    rows = counts[key].drop_duplicates().join(wide, on=key)
+    kinds = {f"{kind} errors": f"{kind.capitalize()} errors" for kind in KINDS}
+    return Table(
+        "errors",
+        "Errors by kind",
+        "On the whole test set. A wrong entity is a boundary error if it overlaps a gold entity of "
+        "its type, a type error if it overlaps only others, and otherwise spurious. A gold entity "
+        "that nothing overlaps is missed.",
+        select(rows, {**SYSTEMS, "type": "Type", **kinds}),
+    )
+
+
+def _significance(study: Combination) -> Iterator[Table]:
+    comparisons = study.counts["comparisons"]
+    between_systems = comparisons["family"] == "systems"
+    headings = {
+        "pool": "Pool",
+        "family": "Family",
+        "type": "Type",
+        "method": "Method",
+        "train_docs": "Labelled",
+        "other": "Against",
+        "other_train_docs": "Its labelled",
+    }
+    rows = in_order(
+        comparisons[~between_systems],
+        pool=study.pools,
+        train_docs=distinct([study.size, 0, *study.sizes]),
+        family=["methods", "types", "sizes"],
+        type=distinct(["all", *study.types]),
+        other=study.methods(),
+    )
+    yield common.significance("significance", "Significance: methods", rows, headings)
+    rows = both_ways(comparisons[between_systems], "train_docs")
+    rank = study.systems.set_index(["pool", "method"])["rank"]
+    rows = rows.join(rank, on=["pool", "method"]).join(rank, on=["pool", "other"], rsuffix="_other")
+    rows = rows[rows["rank"] < rows["rank_other"]].sort_values(["rank", "rank_other"])
+    rows = rows.assign(
+        **{name: rows[name].str.removeprefix(SYSTEM) for name in ("method", "other")}
+    )
+    yield common.significance(
+        "significance-systems",
+        "Significance: single systems",
+        in_order(rows, pool=study.pools),
+        {"pool": "Pool", "method": "System", "other": "Against"},
+    )
+
+
+def _all_methods(study: Combination) -> Table:
+    rows = in_order(where(study.scores, type="all"), pool=study.pools, train_docs=[0, *study.sizes])
+    spread = {"f_std": "F SD", "f_gain": "F gain %"}
+    return Table(
+        "all-methods",
+        "Every method at every size",
+        "Mean and standard deviation (SD) over the splits, relative gain over best-single, and "
+        f"{INTERVALS}.",
+        select(rows, {**METHOD, "train_docs": "Labelled", **RATES, **spread, **BOUNDS}),
+    )

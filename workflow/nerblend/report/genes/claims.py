@@ -1,0 +1,72 @@
+"""The claims of Vlachos, each measured in every gene-name study."""
+
+import math
+from collections.abc import Sequence
+
+from nerblend.report.claims import Claim, Finding, Measure, Paper, beats
+from nerblend.report.genes.results import EXPERIMENTS, KEY, Genes
+from nerblend.report.study import both_ways, one, published
+
+ABSTRACTS, PAPERS, GOLD = EXPERIMENTS
+
+
+def paper(studies: Sequence[Genes]) -> Paper:
+    theirs = published("vlachos2007").set_index(KEY)["f"].to_dict()
+
+    def measure(name: str, first: tuple[str, ...], second: tuple[str, ...]) -> Measure:
+        gap = theirs.get(first, math.nan) - theirs.get(second, math.nan)
+        return Measure(name, gap, {study.name: _find(study, first, second) for study in studies})
+
+    def versus(
+        method: str, other: str, experiment: tuple[str, str], subset: str = "all"
+    ) -> Measure:
+        names = "" if subset == "all" else f", {subset} names"
+        name = f"F of {method} − {other}, {EXPERIMENTS[experiment]}{names}"
+        return measure(name, (*experiment, method, subset), (*experiment, other, subset))
+
+    def noisy_versus_gold(method: str) -> Measure:
+        name = f"F of {method} on full papers, trained on noisy − on gold"
+        return measure(name, (*PAPERS, method, "all"), (*GOLD, method, "all"))
+
+    claims = [
+        Claim("The HMM wins on abstracts", [versus("hmm", "crf2", ABSTRACTS)]),
+        Claim("The CRF wins on full papers", [versus("crf2", "hmm", PAPERS)]),
+        Claim(
+            "The HMM wins on seen names", [versus("hmm", "crf2", e, "seen") for e in EXPERIMENTS]
+        ),
+        Claim(
+            "The CRF wins on unseen names",
+            [versus("crf2", "hmm", e, "unseen") for e in EXPERIMENTS],
+        ),
+        Claim(
+            "Syntax helps",
+            [versus("crf2", "crf2-no-syntax", e) for e in (ABSTRACTS, PAPERS)],
+            "The paper gives no figure for syntax, and its parser is RASP.",
+        ),
+        Claim(
+            "First order resists noise",
+            [
+                versus("crf1", "crf2", ABSTRACTS),
+                *(versus("crf1", "crf2", e, "seen") for e in (ABSTRACTS, PAPERS)),
+            ],
+        ),
+        Claim("Noisy data beats a little gold", [noisy_versus_gold(m) for m in ("hmm", "crf2")]),
+        Claim(
+            "The switch helps on full papers",
+            [versus("switch", other, PAPERS) for other in ("hmm", "crf2")],
+        ),
+    ]
+    noisy, abstracts, papers = published("vlachos2007_corpora")["documents"]
+    their_data = (
+        f"The paper has {noisy:,} noisy abstracts (lists: FlyBase's curated genes), {abstracts} "
+        f"gold abstracts and {papers} full papers, all on the fruit fly."
+    )
+    differences = {study.name: f"{study.description} {their_data}" for study in studies}
+    return Paper("Vlachos (2007)", claims, differences)
+
+
+def _find(study: Genes, first: tuple[str, ...], second: tuple[str, ...]) -> Finding | None:
+    """Whether `first` beats `second`, whichever way round they were compared."""
+    comparisons = both_ways(study.counts["comparisons"], "train")
+    key = dict(zip(KEY, first, strict=True))
+    return beats(one(comparisons, **key, other_train=second[0], other=second[2]))

@@ -1,0 +1,79 @@
+"""Scores of a gene-name study, derived once from its counts."""
+
+from functools import cached_property
+
+import pandas as pd
+
+from nerblend.evaluation.scores import rates
+from nerblend.report.study import Study, distinct, f_of, published, where, with_rates
+
+COUNTS = ("scores", "corpora", "labelling", "curve")
+KEY = ["train", "test", "method", "subset"]
+SUBSETS = ["all", "seen", "unseen"]
+PAPER_DATA = "published (other corpora)"
+CORPORA = {"noisy": "noisy abstracts", "abstracts": "gold abstracts", "papers": "full papers"}
+EXPERIMENTS = {
+    ("noisy", "abstracts"): "noisy to abstracts",
+    ("noisy", "papers"): "noisy to full papers",
+    ("gold", "papers"): "gold to full papers",
+}
+
+
+class Genes(Study):
+    @property
+    def description(self) -> str:
+        """How much text the study has, and where its gene lists and gold labels come from."""
+        corpora = self.counts["corpora"]
+        parts = [
+            f"{row['documents']:,} {CORPORA[row['corpus']]}"
+            + (
+                f" ({'lists: ' * (row['corpus'] == 'noisy')}{row['source']})"
+                if row["source"]
+                else ""
+            )
+            for row in corpora.to_dict("records")
+        ]
+        return f"Ours rest on {', '.join(parts[:-1])} and {parts[-1]}."
+
+    @property
+    def basis(self) -> str:
+        return f"{super().basis} {self.description}".strip()
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """Rates and intervals, with the published ones in columns that end in `_published`."""
+        counts = self.counts["scores"]
+        lenient = rates(counts["gold"], counts["lenient_found"], counts["exact"])
+        scores = with_rates(counts).assign(
+            lenient_precision=lenient[0], lenient_f=lenient[2], heldout_f=f_of(counts, "heldout")
+        )
+        scores = scores.merge(self.counts["intervals"].drop(columns="f"), how="left", on=KEY)
+        theirs = published("vlachos2007").astype({"gold": "Int64"})
+        return scores.merge(theirs, how="left", on=KEY, suffixes=("", "_published"))
+
+    @cached_property
+    def experiments(self) -> dict[str, pd.DataFrame]:
+        """The scores of each experiment that was run, by its title."""
+        scores = {
+            title: where(self.scores, train=train, test=test)
+            for (train, test), title in EXPERIMENTS.items()
+        }
+        return {title: rows for title, rows in scores.items() if len(rows)}
+
+    @cached_property
+    def methods(self) -> list[str]:
+        """In the order of the counts, with this project's own method last."""
+        return sorted(distinct(self.scores["method"]), key=lambda method: method == "bootstrap")
+
+    @cached_property
+    def curve(self) -> pd.DataFrame:
+        """F by size of the noisy corpus, up to the whole of it."""
+        curve = with_rates(self.counts["curve"])
+        curve = curve.assign(train="noisy-" + curve["train_docs"].astype(str), subset="all")
+        curve = curve.merge(self.counts["intervals"].drop(columns="f"), how="left", on=KEY)
+        whole = where(self.scores, train="noisy", subset="all").assign(
+            train_docs=where(self.counts["corpora"], corpus="noisy")["documents"].iloc[0]
+        )
+        rows = pd.concat([whole[whole["method"].isin(curve["method"])], curve], ignore_index=True)
+        key = ["test", "method", "train_docs"]
+        return rows.drop_duplicates(key).sort_values(key)

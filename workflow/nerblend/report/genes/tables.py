@@ -1,0 +1,126 @@
+"""The tables of a gene-name study: those of Vlachos, and the evidence beyond them."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from nerblend.report import common
+from nerblend.report.genes.results import CORPORA, EXPERIMENTS, PAPER_DATA, SUBSETS, Genes
+from nerblend.report.study import BOUNDS, INTERVALS, RATES, published, where, with_rates
+from nerblend.report.table import Table, in_order, select, with_interval
+
+OTHER_CORPORA = "Published figures come from other corpora, of fruit-fly text."
+EXPERIMENT = {"train": "Training", "test": "Test", "method": "Method"}
+
+
+def tables(study: Genes) -> Iterator[Table | None]:
+    yield from (_headline(study), _corpora(study), *_experiments(study))
+    makers = (_in_text, _held_out, _lenient, _labelling, _corpus_size, _significance)
+    yield from (make(study) for make in makers)
+    yield common.ablations(study)
+
+
+def _headline(study: Genes) -> Table:
+    columns = {}
+    for title, scores in study.experiments.items():
+        rows = where(scores, subset="all").set_index("method")
+        columns[f"F, {title}"] = rows.apply(with_interval, axis=1)
+        columns[f"Published, {title}"] = rows["f_published"]
+    return Table(
+        "headline",
+        "Gene-name taggers",
+        f"Exact-match F by training and test corpus, with {INTERVALS}. {OTHER_CORPORA}",
+        pd.DataFrame(columns, index=study.methods).rename_axis("Method").reset_index(),
+    )
+
+
+def _corpora(study: Genes) -> Table:
+    ours = study.counts["corpora"].assign(data="ours")
+    rows = pd.concat([published("vlachos2007_corpora").assign(data=PAPER_DATA), ours])
+    rows = in_order(rows, corpus=ours["corpus"])
+    columns = ["corpus", "data", "documents", "sentences", "tokens", "names", "unique_names"]
+    headings = {name: name.replace("_", " ").capitalize() for name in columns}
+    headings["unique_other_tokens"] = "Unique other tokens"
+    rows = select(rows.assign(corpus=rows["corpus"].map(CORPORA)), headings)
+    return Table("table1-corpora", "Table 1. The corpora", OTHER_CORPORA, rows)
+
+
+def _experiments(study: Genes) -> Iterator[Table]:
+    theirs = {f"{rate}_published": f"Published {name[0]}" for rate, name in RATES.items()}
+    about = {"subset": "Names", "method": "Method", "gold": "Gold"}
+    headings = {**about, **RATES, **BOUNDS, "gold_published": "Published gold", **theirs}
+    for number, ((train, test), title) in enumerate(EXPERIMENTS.items(), 2):
+        if title in study.experiments:
+            rows = in_order(study.experiments[title], subset=SUBSETS, method=study.methods)
+            yield Table(
+                f"table{number}-{train}-{test}",
+                f"Table {number}. Trained on {train} abstracts, tested on {CORPORA[test]}",
+                "A name is seen if that exact string is a name in the training data. crf2 is the "
+                f"paper's CRF+RASP. F has {INTERVALS}. {OTHER_CORPORA}",
+                select(rows, headings),
+                digits=2,
+            )
+
+
+def _in_text(study: Genes) -> Table:
+    headings = {**EXPERIMENT, "subset": "Names", "f": "F", **BOUNDS, "f_published": "Published F"}
+    return Table(
+        "in-text",
+        "The figures in the paper's text",
+        f"The first-order CRF and the switch, with {INTERVALS}. {OTHER_CORPORA}",
+        select(where(study.scores, table="text"), headings),
+        digits=2,
+    )
+
+
+def _held_out(study: Genes) -> Table | None:
+    rows = where(study.scores, subset="all")
+    rows = rows[rows["heldout_gold"] < rows["gold"]]
+    if rows.empty:
+        return None
+    scores = {"gold": "Gold, all", "f": "F, all", "heldout_gold": "Gold, held out"}
+    return Table(
+        "held-out",
+        "Untouched documents apart",
+        "The settings of bootstrap may be chosen on the development documents of a test corpus. "
+        "The held-out columns leave those out.",
+        select(rows, {**EXPERIMENT, **scores, "heldout_f": "F, held out"}),
+    )
+
+
+def _lenient(study: Genes) -> Table:
+    lenient = {"lenient_precision": "Lenient precision", "lenient_f": "Lenient F"}
+    return Table(
+        "lenient",
+        "Lenient scoring",
+        "Predictions that match a gene family or a domain are ignored, where the gold marks those.",
+        select(where(study.scores, subset="all"), {**EXPERIMENT, **RATES, **lenient}),
+    )
+
+
+def _labelling(study: Genes) -> Table:
+    counts = {name: name.capitalize() for name in ("documents", "gold", "found", "exact")}
+    return Table(
+        "labelling",
+        "Quality of the noisy labels",
+        "The matching that makes the noisy corpus, run on the gold abstracts that have a list.",
+        select(with_rates(study.counts["labelling"]), {**counts, **RATES}),
+    )
+
+
+def _corpus_size(study: Genes) -> Table:
+    about = {"test": "Test", "method": "Method", "train_docs": "Noisy abstracts"}
+    return Table(
+        "corpus-size",
+        "Scores by size of the noisy corpus",
+        f"With {INTERVALS}.",
+        select(study.curve, {**about, **RATES, **BOUNDS}),
+    )
+
+
+def _significance(study: Genes) -> Table:
+    about = {"test": "Test", "subset": "Names", "family": "Family", "method": "Method"}
+    headings = {**about, "train": "Training", "other": "Against", "other_train": "Its training"}
+    return common.significance(
+        "significance", "Significance", study.counts["comparisons"], headings
+    )
