@@ -4,15 +4,18 @@ Forward-backward steps through 16 sentences at once, one in each lane, aligned a
 It works on probabilities, rescaled at every token, in the precision of its table.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 from numpy import ndarray
 
 from nerblend.chain.lattice import Lattice
-from nerblend.chain.simd import LANES, exp, load, maximum, minimum, splat, store
+from nerblend.chain.simd import LANES, exp, load, maximum, minimum, splat, store, transpose
 
 compiled = njit(cache=True, nogil=True, error_model="numpy")
-inlined = njit(inline="always")
+# Without reference counting, which costs more than the arithmetic. These cannot allocate.
+inner = njit(cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True)
 
 FORBIDDEN = -1e30
 FLUSH_EVERY = 8  # batches between moves of the edge counts into double precision
@@ -30,23 +33,27 @@ def add_rows(starts: ndarray, members: ndarray, source: ndarray, target: ndarray
             store(target, row * width + block, total)
 
 
-@inlined
-def _token_scores(table: ndarray, index: ndarray, token: int, out: ndarray, at: int) -> None:
-    width = table.shape[1]
-    for block in range(0, width, LANES):
-        total = splat(table, 0)
-        for slot in range(index.shape[1]):
-            total = total + load(table, index[np.uint64(token), slot] * width + block)
-        store(out, at + block, total)
+@inner
+def _token_scores(table: ndarray, index: ndarray, token: int, block: int) -> Any:
+    total = splat(table, 0)
+    for slot in range(index.shape[1]):
+        total = total + load(table, index[np.uint64(token), slot] * table.shape[1] + block)
+    return total
 
 
-@inlined
+@inner
+def _place(square: int, column: int) -> int:
+    """Where a token's column lies before the squares are transposed."""
+    return (square + (column & -LANES)) * LANES + (column & (LANES - 1))
+
+
+@compiled
 def _scratch(size: int, like: ndarray) -> ndarray:
     memory = np.zeros(size + LANES, like.dtype)
     return memory[(64 - np.int64(memory.ctypes.data) % 64) // memory.itemsize :]
 
 
-@compiled
+@inner
 def _gather(
     lattice: Lattice,
     table: ndarray,
@@ -55,29 +62,25 @@ def _gather(
     steps: int,
     allowed: ndarray,
     gold: ndarray,
-    rows: ndarray,
     psi: ndarray,
 ) -> float:
     """Fill `psi[step, column, lane]` with scores, and return the sum of the gold columns'."""
-    columns, width = len(lattice.column_label), table.shape[1]
-    gold_score = 0.0
-    for step in range(steps):
-        for lane in range(LANES):
-            token = batch[lane, 1] - steps + step
-            if token < batch[lane, 0]:
-                rows[lane * width : (lane + 1) * width] = 0
-                continue
-            _token_scores(table, index, token, rows, lane * width)
-            if len(gold):
-                gold_score += rows[lane * width + gold[token]]
-            if len(allowed):
-                for column in range(columns):
+    width, gold_score = table.shape[1], 0.0
+    for lane in range(LANES):
+        for step in range(steps):
+            token, square = batch[lane, 1] - steps + step, step * width + lane
+            begun = token >= batch[lane, 0]
+            for block in range(0, width, LANES):
+                scores = _token_scores(table, index, token, block) if begun else splat(table, 0)
+                store(psi, (square + block) * LANES, scores)
+            if begun and len(gold):
+                gold_score += psi[_place(square, gold[token])]
+            if begun and len(allowed):
+                for column in range(len(lattice.column_label)):
                     if not allowed[token, lattice.column_label[column]]:
-                        rows[lane * width + column] = FORBIDDEN
-        for column in range(columns):
-            at = (step * columns + column) * LANES
-            for lane in range(LANES):
-                psi[np.uint64(at + lane)] = rows[np.uint64(lane * width + column)]
+                        psi[_place(square, column)] = FORBIDDEN
+    for square in range(0, steps * width, LANES):
+        transpose(psi, square * LANES)
     return gold_score
 
 
@@ -87,6 +90,7 @@ def _forward(
     edge_psi: ndarray,
     batch: ndarray,
     steps: int,
+    width: int,
     psi: ndarray,
     alpha: ndarray,
     scale: ndarray,
@@ -102,7 +106,7 @@ def _forward(
     alpha[: states * LANES] = 0
     store(alpha, 0, one)
     for step in range(steps + 1):
-        here, after, scores = step * states * LANES, (step + 1) * states * LANES, step * columns
+        here, after, scores = step * states * LANES, (step + 1) * states * LANES, step * width
         for lane in range(LANES):
             live[lane] = batch[lane, 1] - batch[lane, 0] >= max(steps - step, 1)
         total = one - load(live, 0)  # a lane whose sentence has not begun waits at the start
@@ -148,6 +152,7 @@ def _backward(
     lattice: Lattice,
     edge_psi: ndarray,
     steps: int,
+    width: int,
     sign: float,
     psi: ndarray,
     alpha: ndarray,
@@ -164,7 +169,7 @@ def _backward(
         ends = splat(psi, lattice.final[state])
         store(earlier, state * LANES, ends / load(scale, steps * LANES))
     for step in range(steps - 1, -1, -1):
-        here, scores = step * states * LANES, step * columns * LANES
+        here, scores = step * states * LANES, step * width * LANES
         inverse = one / load(scale, step * LANES)
         for at in range(0, states * LANES, LANES):
             store(beta, at, minimum(load(earlier, at) * inverse, largest))
@@ -186,36 +191,24 @@ def _backward(
             store(marginal, at, zero)
 
 
-@compiled
+@inner
 def _scatter(
-    columns: int,
-    psi: ndarray,
-    batch: ndarray,
-    steps: int,
-    gold: ndarray,
-    rows: ndarray,
-    index: ndarray,
-    out: ndarray,
+    psi: ndarray, batch: ndarray, steps: int, gold: ndarray, index: ndarray, out: ndarray
 ) -> None:
     """Add each token's marginals, less its gold column, to its rows of `out`."""
     width = out.shape[1]
-    for step in range(steps):
-        for lane in range(LANES):
-            token = batch[lane, 1] - steps + step
-            if len(gold) and token >= batch[lane, 0]:
-                psi[(step * columns + gold[token]) * LANES + lane] -= 1
-        for column in range(columns):
-            at = (step * columns + column) * LANES
-            for lane in range(LANES):
-                rows[np.uint64(lane * width + column)] = psi[np.uint64(at + lane)]
-        for lane in range(LANES):
-            token = batch[lane, 1] - steps + step
-            if token >= batch[lane, 0]:
-                for block in range(0, width, LANES):
-                    change = load(rows, lane * width + block)
-                    for slot in range(index.shape[1]):
-                        at = index[np.uint64(token), slot] * width + block
-                        store(out, at, load(out, at) + change)
+    for square in range(0, steps * width, LANES):
+        transpose(psi, square * LANES)
+    for lane in range(LANES):
+        first, end = batch[lane, 0], batch[lane, 1]
+        for token in range(first, end if len(gold) else first):
+            psi[_place((token - end + steps) * width + lane, gold[token])] -= 1
+        for token in range(first, end):
+            for block in range(0, width, LANES):
+                change = load(psi, ((token - end + steps) * width + lane + block) * LANES)
+                for slot in range(index.shape[1]):
+                    at = index[np.uint64(token), slot] * width + block
+                    store(out, at, load(out, at) + change)
 
 
 @compiled
@@ -237,14 +230,13 @@ def expect(
     Adds the weighed marginals to the rows `out[out_index[token]]`. Returns the weighed log
     partitions, the weighed edge counts, and the score of the `gold` columns.
     """
-    columns, states, edges = len(lattice.column_label), len(lattice.final), len(edge_psi)
+    width, states, edges = table.shape[1], len(lattice.final), len(edge_psi)
     longest = 0
     for batch in batches:
         longest = max(longest, batch[0, 1] - batch[0, 0])
-    psi = _scratch(longest * columns * LANES, table)
+    psi = _scratch(longest * width * LANES, table)
     alpha = _scratch((longest + 1) * states * LANES, table)
     scale = _scratch((longest + 1) * LANES, table)
-    rows = _scratch(LANES * table.shape[1], table)
     lane_counts, edge_counts = _scratch(edges * LANES, table), np.zeros(edges)
     lane_z, log_z, gold_score = np.zeros(LANES), np.zeros((len(batches), LANES)), 0.0
     for number, batch in enumerate(batches):
@@ -252,10 +244,10 @@ def expect(
         for masked, sign in enumerate(signs):
             if sign:
                 mask = allowed[: len(allowed) * masked]
-                gold_score += _gather(lattice, table, index, batch, steps, mask, gold, rows, psi)
-                _forward(lattice, edge_psi, batch, steps, psi, alpha, scale, lane_z)
-                _backward(lattice, edge_psi, steps, sign, psi, alpha, scale, lane_counts)
-                _scatter(columns, psi, batch, steps, gold, rows, out_index, out)
+                gold_score += _gather(lattice, table, index, batch, steps, mask, gold, psi)
+                _forward(lattice, edge_psi, batch, steps, width, psi, alpha, scale, lane_z)
+                _backward(lattice, edge_psi, steps, width, sign, psi, alpha, scale, lane_counts)
+                _scatter(psi, batch, steps, gold, out_index, out)
                 for lane in range(LANES):
                     log_z[number, lane] += sign * lane_z[lane]
         if (len(batches) - 1 - number) % FLUSH_EVERY == 0:
@@ -286,7 +278,8 @@ def best_paths(
         best[:] = -np.inf
         best[0] = 0
         for step in range(steps):
-            _token_scores(table, index, first + step, row, 0)
+            for block in range(0, len(row), LANES):
+                store(row, block, _token_scores(table, index, first + step, block))
             following[:] = -np.inf
             for group in range(len(lattice.group_target)):
                 column, target = lattice.group_column[group], lattice.group_target[group]

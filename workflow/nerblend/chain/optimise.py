@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-MEMORY = 10
+MEMORY = 16
 PATIENCE = 10  # iterations over which progress is measured
 SUFFICIENT_DECREASE = 1e-4
 BACKTRACKS = 20

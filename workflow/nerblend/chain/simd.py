@@ -77,6 +77,28 @@ def splat(_: Any, array: Any, number: Any) -> Any:
     return Vector(array.dtype)(array, array.dtype), generate
 
 
+@intrinsic
+def transpose(_: Any, array: Any, index: Any) -> Any:
+    """Transpose, in place, the square of 16 vectors that starts at `index`."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        first, half = _address(context, builder, array, *values), LANES // 2
+        places = [builder.gep(first, [ir.IntType(32)(row)]) for row in range(LANES)]
+        rows = [builder.load(place, align=4) for place in places]
+        lanes = ir.VectorType(ir.IntType(32), LANES)
+        zips = [lanes([skip + i // 2 + i % 2 * LANES for i in range(LANES)]) for skip in (0, half)]
+        for _ in range(half.bit_length()):
+            rows = [
+                builder.shuffle_vector(rows[i], rows[i + half], z)
+                for i in range(half)
+                for z in zips
+            ]
+        for row, place in zip(rows, places, strict=True):
+            builder.store(row, place, align=4)
+
+    return types.void(array, types.intp), generate
+
+
 def _elementwise(emit: Callable[[Any, Any, Any], Any]) -> Any:
     @intrinsic
     def apply(_: Any, left: Any, right: Any) -> Any:

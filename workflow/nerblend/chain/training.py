@@ -98,12 +98,20 @@ class Objective:
         self._cells = weights.attribute * np.int64(self._table.shape[1]) + weights.column
 
     def curvature(self) -> np.ndarray:
-        """A guess at the Hessian's diagonal, from how often each parameter's feature occurs."""
-        weights, lattice = self.weights, self.lattice
-        counts = self.design.counts(lattice.edge_column()[self._path], lattice.columns)
-        edge_counts = np.bincount(self._path, minlength=lattice.edges)
-        seen = self._pooled(counts[weights.attribute, weights.column], edge_counts)
-        return 2 * self.c2 + DOUBT * seen + 1e-3
+        """A preconditioner for L-BFGS, from how often each parameter's feature occurs.
+
+        Features overlap heavily, so the Hessian's own diagonal damps the frequent ones too much.
+        Its square root takes about half as many iterations.
+        """
+        design = self.design
+        by_row = sum(np.bincount(rows, minlength=design.rows) for rows in design.index.T)
+        counts = np.bincount(
+            design.attributes, np.repeat(by_row, np.diff(design.row_starts)), design.size
+        )
+        edge_counts = np.bincount(self._path, minlength=self.lattice.edges)
+        return np.sqrt(
+            self.c2 + 1e-3 + DOUBT * self._pooled(counts[self.weights.attribute], edge_counts)
+        )
 
     def __call__(self, parameters: np.ndarray) -> tuple[float, np.ndarray]:
         self._by_attribute.ravel()[self._cells] = parameters.take(self.weights.cell_parameter)

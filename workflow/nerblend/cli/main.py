@@ -1,5 +1,7 @@
 """The entry point. Each command is a module with a `command` function, imported when called."""
 
+import atexit
+import gc
 import importlib
 import logging
 import os
@@ -69,6 +71,7 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     # Threaded BLAS sums in an order that depends on the core count, and is slow to start.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    atexit.register(gc.freeze)  # a last collection of every object would only delay the exit
     log = logging.getLogger("nerblend")
     log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.INFO)

@@ -9,6 +9,7 @@ import yaml
 from nerblend import archive
 from nerblend.archive import State
 from nerblend.bundle import ROOT
+from nerblend.corpus.tokenise import Style
 from nerblend.errors import InputError
 from nerblend.files import read_text
 from nerblend.taggers.base import CrfSettings, Tagger, TaggerSettings
@@ -60,11 +61,17 @@ def create(settings: Mapping[str, Any], threads: int = 1) -> Tagger:
     return tagger(checker.parse(values), threads)
 
 
-def save(path: Path, tagger: Tagger) -> None:
+def save(path: Path, tagger: Tagger, style: Style = "fine") -> None:
+    """`style` is how the training text was cut into tokens; plain text is then cut alike."""
     kind = next(kind for kind, (each, _) in KINDS.items() if type(tagger) is each)
-    archive.save(path, "tagger", State.nest({"kind": kind}, {"tagger": tagger.state()}))
+    state = State.nest({"kind": kind, "style": style}, {"tagger": tagger.state()})
+    archive.save(path, "tagger", state)
+
+
+def load_with_style(path: Path) -> tuple[Tagger, Style]:
+    with archive.opened(path, "tagger") as state:
+        return KINDS[state.values["kind"]][0].restore(state.part("tagger")), state.values["style"]
 
 
 def load(path: Path) -> Tagger:
-    with archive.opened(path, "tagger") as state:
-        return KINDS[state.values["kind"]][0].restore(state.part("tagger"))
+    return load_with_style(path)[0]
