@@ -118,9 +118,17 @@ def test_plain_names(saved, text):
     assert pairs(read_gene_names(saved(text))) == "FBgn1:NA FBgn2:sine oculis"
 
 
-@pytest.mark.parametrize("text", ["11\t007\n", "gene_symbol,pmid\n007,PMID:11\n"])
+@pytest.mark.parametrize(
+    "text",
+    ["11\t007\n", "gene_symbol,pmid\n007,PMID:11\n", "My list;;\nnote;PMID;GeneID\nx;11.0;007\n"],
+)
 def test_plain_lists(saved, text):
     assert pairs(read_article_genes(saved(text))) == "11:007"
+
+
+@pytest.mark.parametrize("number", ["12,345,678", "12.345.678", "12\xa0345\xa0678", "12345678.00"])
+def test_ids_that_a_spreadsheet_formatted(saved, number):
+    assert pairs(read_article_genes(saved(f"{number}\tY1.234\n"))) == "12345678:Y1.234"
 
 
 def test_r_data(tmp_path):
@@ -170,7 +178,8 @@ def test_odd_names_survive_writing(tmp_path):
         (read_gene_names, "a\tb\nc\nd\te\n", ":2: missing columns"),
         (read_gene_names, "a\tb\nc\td\te\n", ":2: expected two columns"),
         (read_gene_names, 'a\tb\nc\t"d\ne\tf\n', "not a readable table"),
-        (read_gene_names, "pmid\tgene\n11\tg\n", ":1: expected the columns gene and name"),
+        (read_gene_names, "pmid\tgene\n11\tg\n", ':1: expected one column "gene" and one "name"'),
+        (read_article_genes, "1.23E+07\tg\n", ":1: a spreadsheet rounded"),
         (read_gene_names, GAF + "FB\tFBgn3\tcc\n", ":5: missing columns: GAF"),
         (read_gene_names, "FBgn1\tDmel\taa\n", "missing columns: fb_synonym"),
         (read_gene_names, GENE2PUBMED, "not gene names"),

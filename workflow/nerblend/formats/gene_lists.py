@@ -1,6 +1,5 @@
 """Gene databases and users' own lists, read into two tables: article → genes, gene → names."""
 
-import html.entities
 import lzma
 import re
 import warnings
@@ -20,36 +19,21 @@ from nerblend.formats.gene_lists_layouts import (
     GENE_INFO,
     PLAIN,
     R_DATA,
-    Layout,
     recognise,
     rows,
 )
-from nerblend.formats.tables import from_text
+from nerblend.formats.gene_lists_plain import read_pairs
 
 Pairs = Iterable[tuple[str, str]]
 
 ARTICLE_GENES = ["article", "gene"]
 GENE_NAMES = ["gene", "name"]
-HEADINGS = {  # tried in this order, so that `gene_name` is a name
-    "article": r"article|pmid|pubmed|doc|paper|abstract",
-    "name": r"name|symbol|synonym|alias",
-    "gene": r"gene|fbgn|entrez",
-}
 # What NCBI writes where a gene has no name.
 NOT_NAMES = {"-", "NEWENTRY", "hypothetical protein", "ncRNA", "pseudo", "uncharacterized protein"}
-GREEK = {
-    code: html.entities.html5[f"{letter};"]
-    for small, name in re.findall(
-        r"(\w+)=(\w+)",
-        "a=alpha b=beta g=gamma d=delta e=epsilon z=zeta ee=eta th=theta i=iota k=kappa l=lambda "
-        "m=mu n=nu x=xi o=omicron p=pi r=rho s=sigma t=tau u=upsilon ph=phi kh=chi ps=psi oh=omega",
-    )
-    for code, letter in (
-        (small, name),
-        (small.title(), name.title()),
-        (small.upper(), name.title()),
-    )
-}
+GREEK_CODES = "a b g d e z ee th i k l m n x o p r s t u ph kh ps oh"
+GREEK = dict(zip(GREEK_CODES.split(), "αβγδεζηθικλμνξοπρστυφχψω", strict=True))
+GREEK |= {code.title(): letter.upper() for code, letter in GREEK.items()}
+GREEK |= {code.upper(): letter.upper() for code, letter in GREEK.items()}
 
 
 def read_gene_tables(
@@ -89,8 +73,7 @@ def read_article_genes(path: Path, taxa: Collection[str] = ()) -> pd.DataFrame:
     elif layout == ENTITY_PUBLICATION:
         pairs = ((cells[3], cells[0]) for cells in data if cells[0].startswith("FBgn"))
     elif layout.name == PLAIN.name:
-        plain = _plain(path, layout, ARTICLE_GENES)
-        pairs = ((article.removeprefix("PMID:"), gene) for article, gene in plain)
+        pairs = read_pairs(path, layout, ARTICLE_GENES)
     else:
         raise InputError(f"this {layout.name} file holds gene names, not articles' genes.", path)
     return _table(pairs, ARTICLE_GENES, path)
@@ -117,7 +100,7 @@ def read_gene_names(path: Path, listed: Collection[str] = ()) -> pd.DataFrame:
             if cells[0].startswith("FBgn") and cells[1] == "Dmel"
         )
     elif layout.name == PLAIN.name:
-        pairs = _plain(path, layout, GENE_NAMES)
+        pairs = read_pairs(path, layout, GENE_NAMES)
     else:
         raise InputError(f"this {layout.name} file holds articles' genes, not gene names.", path)
     return _table(pairs, GENE_NAMES, path)
@@ -172,41 +155,6 @@ def _gene_info(path: Path, database: str) -> Pairs:
         else:
             genes = [gene for other, gene in _other_ids(cells) if other == database]
             yield from ((gene, names) for gene in genes or [f"GeneID:{cells[1]}"])
-
-
-def _heading(cell: str) -> str | None:
-    """Which column a cell is the heading of."""
-    if re.search(r"\d", cell):
-        return None
-    return next((name for name, words in HEADINGS.items() if re.search(words, cell.lower())), None)
-
-
-def _plain(path: Path, layout: Layout, columns: list[str]) -> Pairs:
-    """A user's two columns. A header row is optional, and may put them in the other order."""
-    step = 1
-    for index, (line, cells) in enumerate(rows(path, layout)):
-        if layout.separator == " ":
-            cells = [cells[0], " ".join(cells[1:])]
-        if any(map(str.strip, cells[2:])):
-            raise InputError(
-                f"expected two columns, {columns[0]} and {columns[1]}, but found {len(cells)}. "
-                "Write one pair a line, separated by a tab.",
-                path,
-                line,
-            )
-        headings = [_heading(cell) for cell in cells[:2]] if index == 0 else [None]
-        if all(headings):
-            if ("article" in headings) != ("article" in columns):
-                raise InputError(
-                    f"expected the columns {columns[0]} and {columns[1]}, "
-                    f'but found "{cells[0]}" and "{cells[1]}".',
-                    path,
-                    line,
-                )
-            step = -1 if headings[1] == columns[0] != headings[0] else 1
-            continue
-        left, right = cells[:2][::step]
-        yield from_text(left), from_text(right)
 
 
 def _read_rda(path: Path) -> pd.DataFrame:
