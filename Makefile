@@ -7,7 +7,6 @@ SNAKEMAKE := $(BIN)/snakemake --cores all
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 RUNTIME := .venv/runtime.installed
 DEVELOPMENT := .venv/development.installed
-HEADLINES := jnlpba/figures/headline.png genes-human/figures/headline.png
 
 .PHONY: help demo reproduce data ablations verify figures reference lint test test-slow test-cluster bench graph
 
@@ -33,7 +32,7 @@ figures: $(RUNTIME) ## redraw everything from results/reference/ alone, into res
 	$(BIN)/nerblend step redraw results/reference -o results/redrawn
 
 reference: $(RUNTIME) ## keep a finished run as results/reference/, and its costs as workflow/budgets.tsv
-	$(BIN)/nerblend step keep-reference results results/reference $(HEADLINES:%=--figure %)
+	$(BIN)/nerblend step keep-reference results results/reference
 	$(BIN)/nerblend step measure results/benchmarks workflow/budgets.tsv
 
 lint: $(DEVELOPMENT) ## style, types and layers

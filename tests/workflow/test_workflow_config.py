@@ -1,0 +1,96 @@
+import re
+
+import pytest
+import yaml
+
+from nerblend.errors import InputError
+from nerblend.launch.config import named, resolve
+from tests.workflow.project import BIN, ROOT, run
+
+MINE = {"kind": "combination", "test": "gold.iob2", "pools": {"p": {"outputs": ["a.txt", "b.txt"]}}}
+
+
+def jnlpba(**keys):
+    return {"studies": {"jnlpba": keys}}
+
+
+def test_mappings_merge_lists_replace_and_null_removes():
+    config = resolve(jnlpba(sizes=[7], pools={"trained": None, 2004: MINE["pools"]["p"]}))
+    study = config["studies"]["jnlpba"]
+    assert (study["sizes"], study["splits"]) == ([7], 5)
+    assert list(study["pools"]) == ["public", "baseline", "2004"]
+
+
+def test_a_new_study_gets_the_defaults_and_can_run_alone():
+    studies = resolve({"only": ["mine"], "studies": {"mine": MINE}})["studies"]
+    assert list(studies) == ["mine"]
+    assert studies["mine"]["parser"]["shards"] == 1
+    assert studies["mine"]["pools"]["p"]["taggers"] == []
+
+
+def test_a_tagger_setting_can_be_changed_alone():
+    assert resolve({"taggers": {"crf-basic": {"c2": 3}}})["taggers"]["crf-basic"]["kind"] == "crf"
+
+
+def test_files_are_named_by_their_stem_unless_a_name_is_given():
+    entries = ["runs/a.txt.gz", "source:x.iob2", "my system=b=1.txt", "lr=0.1/c.txt", "x/y=2/d.txt"]
+    assert named(entries) == {
+        "a": "runs/a.txt.gz",
+        "x": "source:x.iob2",
+        "my system": "b=1.txt",
+        "lr": "0.1/c.txt",
+        "d": "x/y=2/d.txt",
+    }
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"mirror": []}, "mirror: unknown key; did you mean 'mirrors'?"),
+        (jnlpba(size=[5]), "studies.jnlpba.size: unknown key; did you mean 'sizes'?"),
+        (jnlpba(sizes=[0]), "studies.jnlpba.sizes.0: 0 is less than the minimum of 1"),
+        (jnlpba(test=None), "'test' is a required property"),
+        (jnlpba(test="{x}.txt"), "which Snakemake would expand"),
+        (jnlpba(test="source:jnlpba/Genia4EReval.iob2"), "did you mean 'jnlpba/Genia4EReval2"),
+        (jnlpba(training=None), "pools.trained: taggers need a corpus to learn from"),
+        (jnlpba(pools={"trained": {"taggers": ["hmn"]}}), "no tagger 'hmn'; did you mean 'hmm'?"),
+        (jnlpba(pools={"a b": MINE["pools"]["p"]}), "'a b' becomes a file name"),
+        (jnlpba(pools={"p": {"outputs": ["x/a.txt", "y/a.txt"]}}), "two systems are named 'a'"),
+        (jnlpba(pools={"p": {}}), "pools.p: no systems"),
+        (jnlpba(pools={"public": None, "trained": None}), "no pool has two systems"),
+        ({"studies": {"reference": MINE}}, "results/reference has another use"),
+        ({"studies": {"jnlbpa": {"splits": 2}}}, "studies.jnlbpa: 'kind' is a required property"),
+        ({"only": ["genes"]}, "only: there is no study 'genes'"),
+        ({"taggers": {"hmm": {"order": 2}}}, "taggers.hmm: bad settings (order: unknown key)"),
+        ({"sources": {"flybase_release": "latest"}}, "sources: bad settings (flybase_release"),
+    ],
+)
+def test_a_bad_config_is_refused_with_its_place_and_cause(given, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        resolve(given)
+
+
+def test_the_workflow_shows_the_message_alone(tmp_path):
+    command = [BIN / "snakemake", "-s", ROOT / "Snakefile", "--dry-run", "--config", "split=3"]
+    done = run(*command, cwd=tmp_path, check=False)
+    assert done.returncode == 1
+    assert "split: unknown key" in done.stdout
+    assert "Traceback" not in done.stdout
+    assert ".smk" not in done.stdout
+
+
+def test_the_manual_has_every_key_and_only_valid_examples():
+    manual = (ROOT / "config/README.md").read_text()
+    schema = yaml.safe_load((ROOT / "workflow/schemas/config.schema.yaml").read_text())
+
+    def keys(node):
+        if isinstance(node, dict):
+            yield from node.get("properties", ())
+            for inner in node.values():
+                yield from keys(inner)
+
+    assert {key for key in keys(schema) if not re.search(rf"[`.]{key}[`.]", manual)} == set()
+    examples = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+    assert examples
+    for example in examples:
+        assert resolve(yaml.safe_load(example))["studies"]
