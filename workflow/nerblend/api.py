@@ -86,7 +86,7 @@ def combine(
     `gold` labels part of the text: a file or frame with some of the documents, or a list with
     tags or None for each sentence. `tokens` gives the words where the labels are only tag lists.
     """
-    from nerblend.combiners.registry import create, predict_with_confidence
+    from nerblend.combiners.registry import create
 
     options = ReadOptions(repair, scheme, types=_names(types))
     systems = _systems(predictions, options)
@@ -99,7 +99,7 @@ def combine(
     if spans is not None:
         outputs = {name: typed_like(found, spans) for name, found in outputs.items()}
     combiner = create(method).fit(corpus, outputs, spans, known)
-    found, confidence = predict_with_confidence(combiner, corpus, outputs)
+    found, confidence = combiner.predict_with_confidence(corpus, outputs)
     each_token = np.append(confidence, np.nan)[found.owners(len(corpus))]
     return _frame(corpus, found, has_words).assign(confidence=each_token)
 
@@ -202,7 +202,7 @@ def _sentence_starts(frame: pd.DataFrame) -> np.ndarray:
 
 def _partial_gold(gold: Any, corpus: Corpus, options: ReadOptions) -> tuple[Flags, Spans]:
     if isinstance(gold, str | os.PathLike | pd.DataFrame):
-        return locate(_reported(_labelled(gold, "gold", options)), corpus)
+        return locate(_reported(_labelled(gold, "gold", options)), corpus, options)
     rows = [tags for tags in gold if tags is None or len(tags)]
     lengths = np.diff(corpus.sentence_starts).tolist()
     if len(rows) != len(lengths):

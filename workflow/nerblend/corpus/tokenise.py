@@ -15,8 +15,8 @@ from nerblend.corpus.text import Corpus
 Style = Literal["fine", "coarse"]
 
 _SPACE, _WORD, _MARK, _LINK, _INNER = range(5)
-_LINKS = "-+/_\u2010\u2011\u2212"  # in a coarse token, anywhere next to a letter or digit
-_INNERS = ".,:'\u2019"  # in a coarse token, only between two of them
+_LINKS = "-+/_\u2010\u2011\u2212"  # in a coarse token, anywhere
+_INNERS = ".,:'\u2019"  # in a coarse token, only between letters or digits
 _BATCH_CHARACTERS = 1 << 20
 
 _STOPS = frozenset(".?!")
@@ -57,8 +57,8 @@ def style_of(words: Column) -> Style:
 def _tokenise(texts: Sequence[str], ids: Sequence[str], style: Style) -> Corpus:
     codes = np.frombuffer(" ".join(["", *texts, " "]).encode("utf-32-le"), "<u4")
     kind = _kinds(codes)
-    in_word = kind == _WORD if style == "fine" else _coarse_words(codes, kind)
-    solid, joined = kind != _SPACE, in_word[1:] & in_word[:-1]
+    solid, word = kind != _SPACE, kind == _WORD
+    joined = word[:-1] & word[1:] if style == "fine" else _joined_coarsely(codes, kind)
     start = np.flatnonzero(solid[1:] & ~joined) + 1
     end = np.flatnonzero(solid[:-1] & ~joined) + 1
     touches = np.append(start[1:] == end[:-1], False)
@@ -70,7 +70,9 @@ def _tokenise(texts: Sequence[str], ids: Sequence[str], style: Style) -> Corpus:
     documents = np.searchsorted(start, origins)
     line_ends = np.searchsorted(end, np.flatnonzero(codes == ord("\n")), "right")
     newlines = np.bincount(line_ends, minlength=len(start) + 1)[1:]
-    sentences = np.union1d(np.flatnonzero(_ends_sentence(words, touches, newlines)) + 1, documents)
+    first = np.bincount(documents, minlength=len(start) + 1) > 0
+    last = _ends_sentence(words, touches, newlines, first[:-1])
+    sentences = np.flatnonzero(first | np.append(False, last))
     offsets = np.stack([start, end], 1) - np.repeat(origins[:-1], np.diff(documents))[:, None]
     return Corpus(words, sentences, documents, tuple(ids), tuple(texts), offsets.astype(np.int32))
 
@@ -88,28 +90,31 @@ def _kinds(codes: Integers) -> Integers:
     return table[codes]
 
 
-def _coarse_words(codes: Integers, kind: Integers) -> Flags:
-    """Which characters lie in a word, where words may hold punctuation."""
-    word, link = kind == _WORD, kind == _LINK
-    digit = (codes >= ord("0")) & (codes <= ord("9"))
-    before, after = np.roll(word, 1), np.roll(word, -1)
-    inner = (kind == _INNER) & before & after
+def _joined_coarsely(codes: Integers, kind: Integers) -> Flags:
+    """Whether each character but the last is in one coarse token with the next."""
+    word, digit = kind == _WORD, (codes >= ord("0")) & (codes <= ord("9"))
+    inner = (kind == _INNER) & np.roll(word, 1) & np.roll(word, -1)
     inner &= (codes != ord(",")) | (np.roll(digit, 1) & np.roll(digit, -1))
-    inner &= (np.roll(codes, -1) != ord("s")) | np.roll(word, -2)  # a possessive is cut off
-    return word | link | inner
+    capital, small = ((codes >= ord(a)) & (codes <= ord(z)) for a, z in ("AZ", "az"))
+    run_on = np.roll(small, 2) & np.roll(small, 1) & np.roll(capital, -1) & np.roll(small, -2)
+    inner &= ~((codes == ord(".")) & run_on)
+    apostrophe = (codes == ord("'")) | (codes == ord("\u2019"))
+    possessive = inner & apostrophe & (np.roll(codes, -1) == ord("s")) & ~np.roll(word, -2)
+    in_word = word | inner | (kind == _LINK)
+    return in_word[:-1] & in_word[1:] & ~possessive[1:]
 
 
-def _ends_sentence(words: Column, touches: Flags, newlines: Integers) -> Flags:
-    """`touches` and `newlines` describe the gap after each token."""
+def _ends_sentence(words: Column, touches: Flags, newlines: Integers, first: Flags) -> Flags:
+    """`touches` and `newlines` describe the gap after each token; `first` opens a text."""
 
     def where(test: Callable[[str], object]) -> Flags:
         return np.fromiter(map(bool, map(test, words.values)), bool)[words.ids]
 
     def previous(flags: Flags) -> Flags:
-        return np.append(False, flags[:-1])
+        return np.roll(flags, 1) & ~first
 
     def following(flags: Flags) -> Flags:
-        return np.append(flags[1:], False)
+        return np.roll(flags & ~first, -1)
 
     stop, closer = where(_STOPS.__contains__), where(_CLOSERS.__contains__)
     letter = where(lambda word: len(word) == 1 and word.isalpha())

@@ -55,11 +55,7 @@ def scoreboard(
 
 def _comparable(name: str, gold: Spans, found: Spans) -> tuple[Spans, Spans]:
     """Where only one side names types, neither does."""
-    if not len(gold) or not len(found) or set(gold.types) & set(found.types):
-        return gold, found
-    if (UNTYPED,) not in (gold.types, found.types):
-        ours, theirs = (quoted(", ".join(spans.types)) for spans in (found, gold))
-        log.warning("%s: its types (%s) are none of the gold's (%s).", name, ours, theirs)
+    if not gold.types or not found.types or (gold.types, found.types).count((UNTYPED,)) != 1:
         return gold, found
     log.warning("%s: one side has bare B and I labels, so types are ignored.", name)
     gold, found = (replace(s, type=np.zeros_like(s.type), types=(UNTYPED,)) for s in (gold, found))

@@ -10,6 +10,7 @@ import numpy as np
 from nerblend.corpus import Corpus, Flags, Spans
 from nerblend.errors import InputError
 from nerblend.files import STANDARD
+from nerblend.formats.conll import NO_WORD
 from nerblend.formats.documents import unbroken
 from nerblend.formats.labelled import DEFAULTS, Labelled, Note, ReadOptions, log, report
 from nerblend.formats.limits import quoted
@@ -116,6 +117,18 @@ def align(
     found: Labelled, reference: Labelled, options: ReadOptions = DEFAULTS
 ) -> tuple[Spans, list[Note]]:
     """The entities of `found` over `reference.corpus`, and every note on reading them."""
+    spans, notes = _on_reference(found, reference, options)
+    spans, wanted = typed_like(spans, reference.spans), reference.spans.types
+    if spans.types and wanted and not set(spans.types) & set(wanted):
+        kind = f"files that share no entity type with {reference.path or 'the reference'}"
+        detail = f"{quoted(', '.join(spans.types))} against {quoted(', '.join(wanted))}"
+        notes.append(Note(kind, detail, found.path))
+    return spans, notes
+
+
+def _on_reference(
+    found: Labelled, reference: Labelled, options: ReadOptions
+) -> tuple[Spans, list[Note]]:
     ours, theirs = found.corpus, reference.corpus
     notes = list(found.notes)
     if not (found.has_words and reference.has_words):
@@ -126,15 +139,13 @@ def align(
         raise mismatch(found, fault, reference, fault)
     else:
         spans, changes = _by_characters(found, reference)
-        return typed_like(spans, reference.spans), [*found.all_notes, *changes]
-    spans, repairs = found.spans, found.repairs
-    if found.tags is not None and not np.array_equal(ours.sentence_starts, theirs.sentence_starts):
-        # A splitter's guess at a break in running text must not cut a system's entity.
-        breaks = theirs if theirs.texts is None else unbroken(theirs, [spans])
-        spans, repairs = decode(
-            found.tags, breaks.sentence_starts, options, found.path, found.lines
-        )
-    return typed_like(spans, reference.spans), [*notes, *repairs]
+        return spans, [*found.all_notes, *changes]
+    # The reference's sentences decide what a label continues, unless they are a splitter's guess.
+    starts = theirs.sentence_starts
+    if found.tags is None or theirs.texts or np.array_equal(ours.sentence_starts, starts):
+        return found.spans, [*notes, *found.repairs]
+    spans, repairs = decode(found.tags, starts, options, found.path, found.lines)
+    return spans, [*notes, *repairs]
 
 
 def typed_like(spans: Spans, model: Spans) -> Spans:
@@ -147,7 +158,10 @@ def typed_like(spans: Spans, model: Spans) -> Spans:
 def _check_lengths(found: Labelled, reference: Labelled) -> None:
     """Without words to compare, sentence lengths are the only sign of a shift."""
     ours, theirs = found.corpus.sentence_starts, reference.corpus.sentence_starts
-    if ours[-1] == theirs[-1] and (len(ours) != len(theirs) or np.array_equal(ours, theirs)):
+    may_break_elsewhere = found.has_words or reference.has_words
+    if np.array_equal(ours, theirs) or (
+        may_break_elsewhere and ours[-1] == theirs[-1] and len(ours) != len(theirs)
+    ):
         return
     size = min(len(ours), len(theirs))
     number = int(np.append(ours[:size] != theirs[:size], True).argmax())
@@ -181,20 +195,25 @@ def _by_characters(found: Labelled, reference: Labelled) -> tuple[Spans, list[No
     raise mismatch(found, here, reference, there)
 
 
-def locate(labelled: Labelled, corpus: Corpus) -> tuple[Flags, Spans]:
+def locate(
+    labelled: Labelled, corpus: Corpus, options: ReadOptions = DEFAULTS
+) -> tuple[Flags, Spans]:
     """Which tokens of `corpus` the labelled documents cover, and their entities there.
 
     Documents are found by their text, in any order. Only whole sentences count as covered.
     """
-    if not labelled.has_words:
-        return np.ones(len(corpus), bool), align(labelled, Labelled(corpus, labelled.spans))[0]
+    has_words = corpus.words.values != (NO_WORD,)
+    if not (has_words and labelled.has_words):  # only their order can match them
+        whole_text = Labelled(corpus, Spans.of([]), Path("the predictions"), has_words=has_words)
+        return np.ones(len(corpus), bool), align(labelled, whole_text, options)[0]
     target = Letters(corpus)
     placement = place(Letters(labelled.corpus), target)
     if (token := placement.lost) is not None:
         name = labelled.corpus.document_ids[labelled.corpus.document_of[token]]
-        opening = " ".join(
-            labelled.corpus.words.take(np.arange(len(labelled.corpus))[token:][:8]).strings()
+        first_words = labelled.corpus.words.take(
+            np.arange(len(labelled.corpus))[token : token + 12]
         )
+        opening = " ".join(first_words.strings())
         raise InputError(
             f"{'document ' + quoted(name) if labelled.has_documents else 'the sentence'}, which "
             f"starts {quoted(opening)}, matches nothing in the predictions, or is given twice.\n"

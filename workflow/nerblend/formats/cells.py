@@ -9,7 +9,7 @@ from pathlib import Path
 from nerblend.formats.tables import from_text
 from nerblend.formats.tags import is_tag
 
-SAMPLE_LINES = 300
+SAMPLE_LINES = 100
 
 _BLANKS = " \t\ufeff"
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
@@ -17,19 +17,21 @@ _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 def split_cells(lines: Sequence[str], path: Path) -> list[list[str]]:
     """Each line's cells, trimmed and without the empty ones at its end."""
-    splitters: list[Callable[[str], list[str]]] = [
-        _by_blanks,
-        partial(_by_separator, ","),
-        partial(_by_separator, ";"),
-    ]
-    if ".csv" in path.name.lower():
-        splitters.append(splitters.pop(0))
     sample = lines[:SAMPLE_LINES]
+    marks = [mark for mark in ",;" if any(mark in line for line in sample)]
+    splitters: list[Callable[[str], list[str]]] = [partial(_by_separator, mark) for mark in marks]
+    if is_csv(path):
+        splitters = splitters or [partial(_by_separator, ",")]
+    splitters.insert(len(splitters) if is_csv(path) else 0, _by_blanks)
     split = max(splitters, key=lambda split: sum(any(map(is_tag, split(x))) for x in sample))
     rows = list(map(split, lines))
     if split is _by_blanks and _is_quoted([c for row in rows for c in row if c[:1] == '"']):
         return [_trimmed([_unquoted(cell) for cell in row]) for row in rows]
     return rows
+
+
+def is_csv(path: Path) -> bool:
+    return path.name.lower().endswith((".csv", ".csv.gz"))
 
 
 def _by_blanks(line: str) -> list[str]:

@@ -15,7 +15,7 @@ import numpy as np
 
 from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
 from nerblend.errors import InputError
-from nerblend.formats.cells import SAMPLE_LINES, split_cells
+from nerblend.formats.cells import SAMPLE_LINES, is_csv, split_cells
 from nerblend.formats.documents import one_line
 from nerblend.formats.labelled import Labelled, Note, ReadOptions
 from nerblend.formats.limits import MAX_TOKEN_LINE, quoted, split_lines
@@ -51,19 +51,19 @@ def parse_tokens(text: str, path: Path, options: ReadOptions) -> Corpus:
 def looks_like_columns(text: str, path: Path) -> bool:
     """Whether this is a token on each line, rather than running text."""
     head = [line[:1000] for line in text[:MAX_TOKEN_LINE].splitlines()[:SAMPLE_LINES]]
-    if any(map(_MARKER.match, head)) or ".csv" in path.name.lower():
-        return True
     lines = [line for line in head if line.strip() and not line.startswith("# ")]
-    rows = zip(lines, split_cells(lines, path), strict=True)
-    fitting = sum(
-        len(line.split()) == 1 or "\t" in line.strip() or (len(row) < 12 and _ends_in_label(row))
-        for line, row in rows
+    fitting = 0
+    for line, row in zip(lines, split_cells(lines, path), strict=True):
+        words = len(line.split())
+        is_table = ("\t" in line.strip() or is_csv(path)) and words <= len(row) + 2
+        fitting += words == 1 or is_table or (words < 12 and _ends_in_label(row))
+    return fitting > 0.8 * len(lines) or (
+        any(map(_MARKER.match, head)) and fitting > 0.5 * len(lines)
     )
-    return fitting > 0.8 * len(lines)
 
 
 def _ends_in_label(row: list[str]) -> bool:
-    return len(row) > 1 and any(is_tag(c) and (c == "O" or len(c) > 1) for c in row[-2:])
+    return len(row) > 1 and any(is_tag(c) and (c in "Oo" or len(c) > 1) for c in row[-2:])
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class _Table:
             raise InputError("there are no tokens in this file; is it the right one?", path, 1)
         used = np.flatnonzero(self.kind == _TOKEN)
         self.tokens = [self.rows[i] for i in used.tolist()]
-        self.token_row = np.searchsorted(used, np.arange(len(self.rows)))[self.row_of[self.lines]]
+        self.token_row = (np.cumsum(self.kind == _TOKEN) - 1)[self.row_of[self.lines]]
         self.layout = self._layout(header, options, labelled)
 
     def _kinds(self, lines: Sequence[str], labelled: bool) -> Integers:
@@ -291,7 +291,7 @@ def format_conll(
 
 
 def _plain_cell(value: str) -> str:
-    return one_line(value).strip(" ") or NO_WORD
+    return one_line(value).strip(" \ufeff") or NO_WORD
 
 
 def _csv_cell(value: str) -> str:

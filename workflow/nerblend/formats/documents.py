@@ -15,6 +15,7 @@ from nerblend.formats.limits import check_types, quoted
 from nerblend.formats.tags import UNTYPED, respelt, usual_spellings
 
 MOST_DISAGREEING = 0.05
+_FEW = 2  # slips in one short file of a folder are no sign of a shift
 
 # What putting sound mentions on tokens may do to them.
 CHANGES = (_WIDENED, _OVERLAPPING, _DISCONTINUOUS) = (
@@ -98,8 +99,12 @@ class Collector:
         found: Iterable[tuple[Mention, str | None, int | None]],
         path: Path | None = None,
     ) -> None:
-        """`found` has each mention, the text that the file quotes for it, and its line."""
-        mentions, path = [], path or self.path
+        """`found` has each mention, the text that the file quotes for it, and its line.
+
+        `path` names the mentions' file, if they have one to themselves.
+        """
+        mentions, before = [], (len(self._notes), self._seen)
+        is_a_file, path = path is not None, path or self.path
         for mention, quote, where in found:
             self._seen += 1
             if not 0 <= mention.start < mention.end <= len(text):
@@ -115,22 +120,27 @@ class Collector:
                     "mentions that differ from their text, offsets kept", detail, path, where
                 )
             self._notes.append(note)
+        if is_a_file and len(self._notes) - before[0] > _FEW:
+            _refuse_shift(self._notes[before[0] :], self._seen - before[1])
         self._documents.append(Document(name, text, tuple(mentions), line))
 
     def finish(self) -> Collection:
         if not any(document.text.strip() for document in self._documents):
             raise InputError("there is no text in this file; is it the right one?", self.path, 1)
-        if len(self._notes) > MOST_DISAGREEING * self._seen:
-            first = self._notes[0]
-            raise InputError(
-                f"{len(self._notes):,} of {self._seen:,} mentions do not match their text "
-                f"(here: {first.detail}).\nThe offsets seem to be shifted. They must count "
-                "characters, not bytes, from 0, in the text as saved, with its line ends.",
-                first.path,
-                first.line,
-            )
+        _refuse_shift(self._notes, self._seen)
         check_types({m.type for d in self._documents for m in d.mentions}, self.path)
         return Collection(self._documents, self._notes)
+
+
+def _refuse_shift(wrong: list[Note], mentions: int) -> None:
+    if len(wrong) > MOST_DISAGREEING * mentions:
+        raise InputError(
+            f"{len(wrong):,} of {mentions:,} mentions do not match their text "
+            f"(here: {wrong[0].detail}).\nThe offsets seem to be shifted. They must count "
+            "characters, not bytes, from 0, in the text as saved, with its line ends.",
+            wrong[0].path,
+            wrong[0].line,
+        )
 
 
 def _agrees(quote: str, mention: Mention, text: str) -> bool:

@@ -13,7 +13,7 @@ from nerblend.formats.limits import MAX_DOCUMENT_LINE, quoted, split_lines
 PASSAGE = re.compile(r"([^|\t\n]+)\|([ta])\|")
 
 _NUMBER = re.compile(r"-?[0-9]{1,12}")
-_TITLE_END = (re.compile(r"\n"), re.compile(r"(?<=[.?!]) "), re.compile(r" "))
+_TITLE_END = (re.compile(r"\n"), re.compile(r"(?<=[.?!]) "))
 
 
 @dataclass
@@ -40,8 +40,10 @@ def parse_pubtator(text: str, path: Path, annotations: bool = True) -> Collectio
                 latest[name] = _Article(name, number)
                 articles.append(latest[name])
             latest[name].passages[part] = line[passage.end() :]
-        elif line.strip() and not line.startswith("#"):
+        elif line.strip():
             cells = [cell.strip() for cell in line.split("\t")]
+            if cells[0].startswith("#") and cells[0] not in latest:
+                continue
             if cells[0] not in latest or len(cells) < 2:
                 raise InputError(
                     f"{quoted(line)} is not a title, an abstract or a tab-separated annotation "

@@ -36,9 +36,11 @@ def plain(text: str) -> str:
 def differences(found: Column, expected: Column) -> tuple[Integers, Flags]:
     """Where the tokens differ, as far as both go, and where no convention explains that."""
     size = min(len(found), len(expected))
-    number = {word: i for i, word in enumerate(expected.values)}
-    recoded = np.array([number.get(word, -1) for word in found.values])
-    where = np.flatnonzero(recoded[found.ids[:size]] != expected.ids[:size])
+    ids = found.ids[:size]
+    if found.values != expected.values:
+        number = {word: i for i, word in enumerate(expected.values)}
+        ids = np.array([number.get(word, -1) for word in found.values])[ids]
+    where = np.flatnonzero(ids != expected.ids[:size])
     ours, theirs = found.take(where).map(_key), expected.take(where).map(_key)
     both = Column.concatenate([ours, theirs, Column.of([""])]).ids
     left, right, unknown = both[: len(where)], both[len(where) : -1], both[-1]

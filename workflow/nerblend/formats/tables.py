@@ -66,7 +66,6 @@ def read_table(path: Path, text: Iterable[str] = ()) -> "pd.DataFrame":
             na_values={name: [""] for name in header if name not in names},
             index_col=False,
             low_memory=False,
-            float_precision="round_trip",
         )
     except (pd.errors.EmptyDataError, pd.errors.ParserError) as error:
         raise InputError(f"not a tab-separated table ({str(error).strip()}).", path) from error

@@ -15,6 +15,7 @@ from nerblend.formats.limits import MAX_TYPES, check_types, quoted
 UNTYPED = "entity"
 
 _TAG = re.compile(r"O|([BIESLUW])(?:-(\S.*))?", re.IGNORECASE | re.ASCII)
+_PIECE_LABELS = ("X", "[PAD]", "-100")
 _OUT, _BEGIN, _IN, _END, _ONLY = range(5)
 _ROLES = dict(zip("OBIELSUW", (_OUT, _BEGIN, _IN, _END, _END, _ONLY, _ONLY, _ONLY), strict=True))
 _PREFIXES: dict[TagScheme, str] = {
@@ -114,10 +115,15 @@ class _Labels:
         self.tags, self.options, self.path, self.lines = tags, options, path, lines
         self.notes: list[Note] = []
         parts = [_split(tag, options.scheme) for tag in tags.values]
+        pieces = [not prefix and name in _PIECE_LABELS for prefix, name in parts]
         self._refuse(
-            [not prefix for prefix, _ in parts],
+            pieces, "fits no label scheme. If it marks word pieces, write one line per gold token."
+        )
+        self._refuse(
+            [not prefix and name not in _PIECE_LABELS for prefix, name in parts],
             "fits no label scheme. Labels look like O, B-gene and I-gene. If they are in another "
-            "column, give --label-column; if they are bare type names, --scheme io.",
+            "column, give --label-column; if they are bare type names, --scheme io. "
+            'A header row needs names such as "token" and "label".',
         )
         if any(prefix and name for prefix, name in parts):
             bare = [prefix not in ("O", "") and not name for prefix, name in parts]
