@@ -1,0 +1,67 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nerblend.settings import Settings
+
+
+class CountSettings(Settings):
+    sources: dict[str, str] = {}  # noqa: RUF012
+    development: tuple[str | int, ...] = ()
+
+
+def command(
+    corpus: Annotated[list[str], typer.Option(help="NAME=PATH: noisy, abstracts or papers.")],
+    related: Annotated[list[str], typer.Option(help="NAME=PATH of each gold's related mentions.")],
+    predictions: Annotated[list[str], typer.Option(help="TRAIN-TEST=FOLDER of gene-predict.")],
+    curve: Annotated[Path, typer.Option(help="The output of gene-curve.")],
+    genes: Annotated[Path, typer.Option(help="The table of article and gene.")],
+    names: Annotated[Path, typer.Option(help="The table of gene and name.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The study's folder.")],
+    settings: Annotated[str, typer.Option(help="JSON with sources and development.")] = "{}",
+) -> None:
+    """Write the count tables of a gene study. TRAIN is noisy, or gold for the gold abstracts.
+
+    \b
+    Example:
+      nerblend step gene-counts --corpus noisy=noisy.iob2 --corpus abstracts=abstracts.jsonl \\
+        --related abstracts=related.jsonl --predictions noisy-abstracts=noisy-abstracts \\
+        --curve sizes.tsv --genes article_genes.tsv --names gene_names.tsv -o study
+    """
+    import pandas as pd
+
+    from nerblend.combiners.switch import Seen
+    from nerblend.formats.align import named_paths, read_aligned
+    from nerblend.formats.gene_lists import read_article_genes, read_gene_names
+    from nerblend.formats.read import read, read_corpus
+    from nerblend.formats.tables import read_table, write_table
+    from nerblend.noisy.lists import GeneLists
+    from nerblend.studies.genes import Experiment, labelling, score_tables, statistics
+    from nerblend.studies.genes_gold import Gold
+
+    options = CountSettings.parse(json.loads(settings))
+    paths = named_paths(corpus)
+    files = {name: read(path) for name, path in paths.items()}
+    golds = {
+        name: Gold(read_corpus(paths[name]), files[name].spans, read(path).spans)
+        for name, path in named_paths(related).items()
+    }
+    experiments = []
+    for name, folder in named_paths(predictions).items():
+        train, test = name.split("-")
+        training = files["abstracts" if train == "gold" else train]
+        outputs = {p.stem: read_aligned(p, files[test]) for p in sorted(folder.glob("*.iob2"))}
+        seen = Seen.of(training.corpus, training.spans)
+        experiments.append(Experiment(train, test, seen, golds[test], outputs))
+    size, development = len(files["noisy"].corpus.document_ids), map(str, options.development)
+    tables = score_tables(experiments, read_table(curve), size, list(development))
+    tables["corpora.tsv"] = pd.DataFrame(
+        {"corpus": name, **statistics(f.corpus, f.spans), "source": options.sources.get(name, "")}
+        for name, f in files.items()
+    )
+    lists = GeneLists(read_article_genes(genes), read_gene_names(names))
+    tables["labelling.tsv"] = pd.DataFrame([labelling(golds["abstracts"], lists)])
+    for name, table in tables.items():
+        write_table(output / name, table)

@@ -1,0 +1,122 @@
+"""The count tables of a gene-name study (Vlachos 2007)."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nerblend.combiners.switch import Seen
+from nerblend.corpus import Corpus, Integers, Spans
+from nerblend.evaluation.mistakes import find_mistakes
+from nerblend.noisy.lists import GeneLists
+from nerblend.studies.genes_gold import Gold
+
+COUNTS = ["gold", "found", "exact"]
+KEYS = ["train", "test", "method", "subset"]
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """What each method, trained on the corpus `train`, found in the corpus `test`."""
+
+    train: str
+    test: str
+    seen: Seen
+    gold: Gold
+    outputs: Mapping[str, Spans]
+
+    def documents(self) -> pd.DataFrame:
+        """`COUNTS` and lenient_found, for each method, subset and document.
+
+        Lenient scoring does not count a wrong name that is exactly a family or a domain.
+        """
+        corpus, golds = self.gold.corpus, self._subsets(self.gold.names)
+        frames = []
+        for method, output in self.outputs.items():
+            for subset, found in self._subsets(output).items():
+                keys = dict(zip(KEYS, (self.train, self.test, method, subset), strict=True))
+                counted = found.found_in(self.gold.names) | ~found.found_in(self.gold.related)
+                lenient = {"lenient_found": _by_document(corpus, found.take(counted))}
+                counts = document_counts(corpus, golds[subset], found)
+                frames.append(pd.DataFrame(keys | counts | lenient))
+        return pd.concat(frames, ignore_index=True)
+
+    def examples(self) -> pd.DataFrame:
+        """Some errors of each method and kind, in their sentences."""
+        frames = [
+            pd.DataFrame(
+                {"pool": self.test, "system": method}
+                | find_mistakes(self.gold.names, found).examples(self.gold.corpus)
+            )
+            for method, found in self.outputs.items()
+        ]
+        return pd.concat(frames, ignore_index=True)
+
+    def _subsets(self, spans: Spans) -> dict[str, Spans]:
+        is_seen = self.seen.as_name(self.gold.corpus, spans)
+        return {"all": spans, "seen": spans.take(is_seen), "unseen": spans.take(~is_seen)}
+
+
+def document_counts(corpus: Corpus, gold: Spans, found: Spans) -> dict[str, Any]:
+    """The columns document, gold, found and exact."""
+    counted = zip(COUNTS, (gold, found, found.take(found.found_in(gold))), strict=True)
+    return {"document": corpus.document_ids} | {
+        name: _by_document(corpus, spans) for name, spans in counted
+    }
+
+
+def _by_document(corpus: Corpus, spans: Spans) -> Integers:
+    return np.diff(np.searchsorted(spans.start, corpus.document_starts))
+
+
+def score_tables(
+    experiments: Sequence[Experiment], curve: pd.DataFrame, size: int, development: Collection[str]
+) -> dict[str, pd.DataFrame]:
+    """The scores, curve, examples and documents tables, by file name.
+
+    `curve` has the counts by document for samples of the noisy corpus, which has `size`
+    abstracts in all. The `heldout_` counts leave out the `development` documents.
+    """
+    documents = pd.concat([each.documents() for each in experiments], ignore_index=True)
+    is_held_out = ~documents["document"].isin(development)
+    held_out = {f"heldout_{name}": documents[name] * is_held_out for name in COUNTS}
+    whole = documents[(documents["train"] == "noisy") & (documents["subset"] == "all")]
+    whole = whole[whole["method"].isin(curve["method"])].assign(train_docs=size)
+    curve = pd.concat([curve, whole[curve.columns]])
+    samples = curve.assign(train="noisy-" + curve["train_docs"].astype(str), subset="all")
+    return {
+        "scores.tsv": _summed(documents.assign(**held_out), KEYS),
+        "curve.tsv": _summed(curve, ["train_docs", "test", "method"]),
+        "examples.tsv": pd.concat(e.examples() for e in experiments if e.train == "noisy"),
+        "documents.tsv.gz": pd.concat([documents, samples])[[*KEYS, "document", *COUNTS]],
+    }
+
+
+def _summed(documents: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    return documents.drop(columns="document").groupby(keys, sort=False, as_index=False).sum()
+
+
+def totals(gold: Spans, found: Spans) -> dict[str, int]:
+    return {"gold": len(gold), "found": len(found), "exact": int(found.found_in(gold).sum())}
+
+
+def statistics(corpus: Corpus, names: Spans) -> dict[str, int]:
+    """One column of the paper's Table 1."""
+    seen = Seen.of(corpus, names)
+    return {
+        "documents": len(corpus.document_ids),
+        "sentences": len(corpus.sentence_starts) - 1,
+        "tokens": len(corpus),
+        "names": len(names),
+        "unique_names": len(seen.names),
+        "unique_other_tokens": len(seen.others),
+    }
+
+
+def labelling(gold: Gold, lists: GeneLists) -> dict[str, int]:
+    """How well matching alone labels the gold documents that have a list."""
+    has_list = lists.covers(gold.corpus.document_ids)
+    names = gold.names.take(has_list[gold.corpus.document_of[gold.names.start]])
+    return {"documents": int(has_list.sum())} | totals(names, lists.label(gold.corpus))
