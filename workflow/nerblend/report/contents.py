@@ -56,7 +56,7 @@ def tables(study: AnyStudy) -> list[table.Table]:
         made = gene_tables.tables(study)
     else:
         made = combination_tables.tables(study)
-    return [replace(each, basis=study.basis) for each in made if each]
+    return [replace(each, basis=study.basis) for each in made]
 
 
 def figures(study: AnyStudy) -> list[figure.Figure]:

@@ -20,6 +20,7 @@ from nerblend.files import replacing
 WIDTH = 7.0  # inches: the text width of a two-column paper
 LONGEST_LABEL = 28
 PUBLISHED = "published"
+SOFT = "#555555"
 
 # Okabe and Ito's palette. Markers differ too, so that no reading depends on colour alone.
 BLACK, GREY, ORANGE, SKY = "#222222", "#8a8a8a", "#e69f00", "#56b4e9"
@@ -103,22 +104,23 @@ def bars(scores: pd.DataFrame) -> np.ndarray:
 
 def ranking(axes: Axes, scores: pd.DataFrame, published: str) -> None:
     """A row for each method: its F, its interval and its value, and the `published` F if any."""
-    for row, (score, reach) in enumerate(
-        zip(scores.to_dict("records"), bars(scores).T, strict=True)
+
+    def write(value: float, row: float, offset: tuple[float, float], **style: Any) -> None:
+        if pd.notna(value):
+            text = f"{value:.1f}"
+            axes.annotate(text, (value, row), offset, textcoords="offset points", size=7, **style)
+
+    for row, (method, f, reach) in enumerate(
+        zip(scores["method"], scores["f"], bars(scores).T, strict=True)
     ):
-        if pd.notna(score["f"]):
-            axes.errorbar(score["f"], row, xerr=reach[:, None], **look(score["method"]))
-            axes.annotate(
-                f"{score['f']:.1f}",
-                (score["f"], row),
-                (0, 4.5),
-                textcoords="offset points",
-                ha="center",
-                fontsize=7,
-            )
+        axes.errorbar(f, row, xerr=reach[:, None], **look(method))
+        write(f, row, (0, 4), ha="center")
     if scores["published"].notna().any():
-        rows = np.arange(len(scores))
-        axes.plot(scores["published"], rows, ls="", label=published, **look(PUBLISHED))
+        rows = np.arange(len(scores)) + 0.25
+        axes.plot(scores["published"], rows, ls="", ms=4, label=published, **look(PUBLISHED))
+        for value, y in zip(scores["published"], rows, strict=True):
+            write(value, y, (4, -0.5), va="center", color=SOFT)
+    axes.margins(x=0.12)
     axes.set_yticks(range(len(scores)), [label(method) for method in scores["method"]])
     axes.set(ylim=(len(scores) - 0.5, -0.8), xlabel="F (%)")
     axes.tick_params(axis="y", length=0)
@@ -129,7 +131,9 @@ def name_columns(axes: Axes, names: Sequence[str]) -> None:
     """Label the x axis at 0, 1, ..., on a slant if the names would collide."""
     shown = [label(name) for name in names]
     slanted = len(names) * max(map(len, shown)) > 48
-    slant: dict[str, Any] = {"rotation": 35, "ha": "right"} if slanted else {}
+    slant: dict[str, Any] = (
+        {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+    )
     axes.set_xticks(range(len(names)), shown, **slant)
 
 
@@ -154,7 +158,8 @@ def curves(axes: Axes, series: Mapping[str, pd.DataFrame], title: str) -> None:
     for index, (method, scores) in enumerate(series.items()):
         x = scores["train_docs"] * 1.02 ** (index - (len(series) - 1) / 2)
         style = {"elinewidth": 0.8, "ms": 4, "label": label(method), **look(method)}
-        axes.errorbar(x, scores["f"], bars(scores), **style)
+        line = "--" if method.startswith("vote") and method != "vote-3" else "-"
+        axes.errorbar(x, scores["f"], bars(scores), ls=line, **style)
     sizes = sorted({size for scores in series.values() for size in scores["train_docs"]})
     axes.set(xscale="log", xlabel=title)
     axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
@@ -182,7 +187,7 @@ def save(figure: Figure, folder: Path) -> None:
         figure.draw(canvas)
         _add_legend(canvas)
         if foot:
-            canvas.supxlabel("\n".join(foot), x=0.01, ha="left", fontsize=6.5, color="#555555")
+            canvas.supxlabel("\n".join(foot), x=0.01, ha="left", fontsize=6.5, color=SOFT)
         canvas.get_layout_engine().execute(canvas)  # type: ignore[union-attr]
         canvas.set_layout_engine(None)  # or saving would lay it out again, twice a format
         for suffix, metadata in _UNDATED.items():

@@ -32,7 +32,7 @@ def figures(study: Combination) -> Iterator[Figure]:
         "Combined systems against the best one",
         f"Exact-match F with {study.protocol}. {bars}{theirs}",
         partial(_headline, study),
-        3.4,
+        3.7,
     )
     yield Figure(
         "figure3-types" if study.replicates else "types",
@@ -150,7 +150,7 @@ def _weights(study: Combination, canvas: Canvas) -> None:
         overall.set_yticks(range(len(systems)), [label(system) for system in systems])
         overall.set(title=_pool_title(study, pool, "exp"), ylim=(len(systems) - 0.5, -0.5))
         overall.set_xlabel("Weight")
-        overall.xaxis.set_major_locator(MaxNLocator(5))
+        overall.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         overall.grid(axis="x")
         typed = study.weights(pool, "exp-per-type")
         if typed.empty:
@@ -167,6 +167,7 @@ def _agreement(study: Combination, canvas: Canvas) -> None:
     for pool, axes in _pool_panels(study, canvas):
         square = study.agreement(pool)
         _heatmap(axes, square, "Blues", Normalize(), "F (%)", 0)
+        axes.set_xlabel("F (%) against the system of this rank")
         size = 8 if len(square) <= 20 else 5.5
         names = [f"{label(name)}  {rank}" for rank, name in enumerate(square.index, 1)]
         axes.set_yticks(range(len(names)), names, fontsize=size)

@@ -13,6 +13,7 @@ COUNTS = ("systems", "scores", "subsets", "corpus", "weights", "agreement", "mis
 PAPER_STUDY = "jnlpba"
 PAPER_SIZES = (10, 5)
 PAPER_POOL = "published (2004 systems)"
+BEST_VOTE = "vote (best in hindsight)"
 KEY = ["pool", "train_docs", "type", "method"]
 
 
@@ -144,7 +145,7 @@ class Combination(Study):
         learners = [name for name in self.featured(pool) if name not in self.votes(pool)]
         names = ["best-single", *(name for name in self.featured(pool) if name not in learners)]
         rows = {name: scores.loc[name] for name in names}
-        rows["vote (best in hindsight)"] = self.best_vote(pool)
+        rows[BEST_VOTE] = self.best_vote(pool)
         for name in learners:
             if name == "span":
                 rows["span (no labels)"] = self.overall(pool=pool, method=name, train_docs=0).iloc[
@@ -154,5 +155,6 @@ class Combination(Study):
         rows["oracle-span (upper bound)"] = scores.loc["oracle-span"]
         frame = pd.DataFrame([row[["f", "low", "high"]] for row in rows.values()], dtype=float)
         theirs = where(self.paper, train_docs=self.size).set_index("method")["f"]
+        theirs[BEST_VOTE] = theirs.filter(like="vote").max()
         frame = frame.assign(method=list(rows)).reset_index(drop=True)
         return frame.assign(published=frame["method"].map(theirs).astype(float))

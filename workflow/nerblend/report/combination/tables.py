@@ -1,12 +1,14 @@
 """The tables of a combination study: those of Si et al., and the evidence beyond them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
 from nerblend.evaluation.mistakes import KINDS
 from nerblend.report import common
-from nerblend.report.combination.results import PAPER_POOL, PAPER_SIZES, Combination
+from nerblend.report.claims import outcomes
+from nerblend.report.combination.results import BEST_VOTE, PAPER_POOL, PAPER_SIZES, Combination
 from nerblend.report.study import (
     BOUNDS,
     INTERVALS,
@@ -24,7 +26,11 @@ METHOD = {"pool": "Pool", "method": "Method"}
 SYSTEMS = {"pool": "Pool", "system": "System"}
 UNSHARED = "not-in-training"
 OTHER_SYSTEMS = "Published figures come from other systems: the eight submissions of 2004."
-_SPREAD = {
+SPREAD = (
+    "Mean and standard deviation (SD) over the splits, relative gain over best-single, and "
+    f"{INTERVALS}."
+)
+SPREAD_HEADINGS = {
     column: heading
     for rate, name in RATES.items()
     for column, heading in (
@@ -35,13 +41,23 @@ _SPREAD = {
 }
 
 
-def tables(study: Combination) -> Iterator[Table | None]:
-    yield from (_headline(study), _corpus(study), _systems(study), _votes(study))
-    yield from (_methods(study, size) for size in study.main_sizes)
-    yield from (make(study) for make in (_types, _learning_curve, _oracles, _relaxed))
-    yield from (make(study) for make in (_even_ids, _subsets, _overlap, _weights, _agreement))
-    yield from (_errors(study), *_significance(study), _all_methods(study))
-    yield common.ablations(study)
+def tables(study: Combination) -> Iterator[Table]:
+    made = [
+        *(make(study) for make in (_headline, _corpus, _systems, _votes)),
+        *(_methods(study, size) for size in study.main_sizes),
+        *(make(study) for make in (_types, _learning_curve, _oracles, _relaxed, _even_ids)),
+        *(make(study) for make in (_subsets, _overlap, _weights, _agreement, _errors)),
+        *_significance(study),
+        _all_methods(study),
+        common.ablations(study),
+    ]
+    needless = [] if _names_pools(study) else ["Pool"]
+    for table in filter(None, made):
+        yield replace(table, rows=table.rows.drop(columns=needless, errors="ignore"))
+
+
+def _names_pools(study: Combination) -> bool:
+    return study.replicates or study.counts["systems"]["pool"].nunique() > 1
 
 
 def _papers_table(
@@ -63,18 +79,36 @@ def _marked(study: Combination, caption: str) -> str:
 
 def _headline(study: Combination) -> Table:
     pools = {pool: study.headline(pool).set_index("method") for pool in study.pools}
-    methods = distinct(method for rows in pools.values() for method in rows.index)
-    columns = {f"F, {pool}": rows.apply(with_interval, axis=1) for pool, rows in pools.items()}
-    theirs = pd.concat(pools.values())["published"].dropna()
-    if len(theirs):
-        columns = {"F, " + PAPER_POOL: theirs.groupby(level=0).first(), **columns}
-    best = ", ".join(f"{study.best_vote(pool)['method']} on {pool}" for pool in study.pools)
-    caption = (
-        f"Exact-match F with {study.protocol}, and {INTERVALS}. span with no labels is scored on "
-        f"the whole test set. The best vote is {best}."
+    columns = {}
+    if study.replicates:
+        theirs = pd.concat(pools.values())["published"]
+        columns[f"F, {PAPER_POOL}"] = theirs.groupby(level=0).first()
+    sentences = [f"Exact-match F with {study.protocol}, and {INTERVALS}."]
+    for pool, rows in pools.items():
+        suffix, place = (f", {pool}", f" in {pool}") if _names_pools(study) else ("", "")
+        columns[f"F{suffix}"] = rows.apply(with_interval, axis=1)
+        vote = study.best_vote(pool)["method"]
+        if not study.replicates:
+            tests = where(study.counts["comparisons"], pool=pool, other="best-single")
+            tests = where(tests, train_docs=study.size).set_index("method")
+            outcome = outcomes(tests)["Outcome"]
+            columns[f"Against best-single{suffix}"] = outcome.rename(
+                {vote: BEST_VOTE}
+            ).combine_first(outcome)
+        system = where(study.systems, pool=pool)["system"].iloc[0]
+        sentences.append(f"The best system{place} is {system}, and the best vote is {vote}.")
+    sentences.append(
+        "span (no labels) has no labelled document and is scored on the whole test set."
     )
-    rows = pd.DataFrame(columns, index=methods).rename_axis("Method").reset_index()
-    return Table("headline", "Combined systems against the best one", _marked(study, caption), rows)
+    if len(where(study.counts["corpus"], corpus="training")):
+        sentences.append("Both rows of span also learn from the training corpus.")
+    methods = distinct(method for rows in pools.values() for method in rows.index)
+    return Table(
+        "headline",
+        "Combined systems against the best one",
+        _marked(study, " ".join(sentences)),
+        pd.DataFrame(columns, index=methods).rename_axis("Method").reset_index(),
+    )
 
 
 def _corpus(study: Combination) -> Table:
@@ -136,17 +170,14 @@ def _methods(study: Combination, size: int) -> Table:
     rows = _beside(study.overall(train_docs=size), where(study.paper, train_docs=size))
     shown = distinct(method for pool in study.pools for method in study.featured(pool))
     rows = in_order(rows, method=["best-single", *shown])
-    caption = (
-        "Mean and standard deviation (SD) over the splits, relative gain over best-single, and "
-        f"{INTERVALS}."
-    )
+    caption = SPREAD + " Published gains are computed from the published means." * study.replicates
     return _papers_table(
         study,
         dict(zip(PAPER_SIZES, (4, 5), strict=True)).get(size),
         f"methods-{size}",
         f"Combiners with {size} labelled documents",
         _marked(study, caption),
-        select(rows, {"method": "Method", "pool": "Pool", **_SPREAD, **BOUNDS}),
+        select(rows, {"method": "Method", "pool": "Pool", **SPREAD_HEADINGS, **BOUNDS}),
     )
 
 
@@ -330,7 +361,9 @@ def _significance(study: Combination) -> Iterator[Table]:
     yield common.significance("significance", "Significance: methods", rows, headings)
     rows = both_ways(comparisons[between_systems], "train_docs")
     rank = study.systems.set_index(["pool", "method"])["rank"]
-    rows = rows.join(rank, on=["pool", "method"]).join(rank, on=["pool", "other"], rsuffix="_other")
+    rows = rows.join(rank, on=["pool", "method"]).join(
+        rank.rename("rank_other"), on=["pool", "other"]
+    )
     rows = rows[rows["rank"] < rows["rank_other"]].sort_values(["rank", "rank_other"])
     rows = rows.assign(
         **{name: rows[name].str.removeprefix(SYSTEM) for name in ("method", "other")}
@@ -349,7 +382,6 @@ def _all_methods(study: Combination) -> Table:
     return Table(
         "all-methods",
         "Every method at every size",
-        "Mean and standard deviation (SD) over the splits, relative gain over best-single, and "
-        f"{INTERVALS}.",
+        SPREAD,
         select(rows, {**METHOD, "train_docs": "Labelled", **RATES, **spread, **BOUNDS}),
     )

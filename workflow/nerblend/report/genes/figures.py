@@ -19,7 +19,7 @@ def figures(study: Genes) -> Iterator[Figure]:
         f"Exact-match F by training and test corpus. {bars} Crosses are the published figures, "
         "from other corpora.",
         partial(_headline, study),
-        1.0 + 0.3 * len(study.methods),
+        1.0 + 0.34 * len(study.methods),
     )
     yield Figure(
         "seen-unseen",

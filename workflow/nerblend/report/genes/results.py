@@ -74,6 +74,6 @@ class Genes(Study):
         whole = where(self.scores, train="noisy", subset="all").assign(
             train_docs=where(self.counts["corpora"], corpus="noisy")["documents"].iloc[0]
         )
-        rows = pd.concat([whole[whole["method"].isin(curve["method"])], curve], ignore_index=True)
+        rows = pd.concat([whole.merge(curve[["test", "method"]]), curve], ignore_index=True)
         key = ["test", "method", "train_docs"]
         return rows.drop_duplicates(key).sort_values(key)

@@ -13,11 +13,10 @@ OTHER_CORPORA = "Published figures come from other corpora, of fruit-fly text."
 EXPERIMENT = {"train": "Training", "test": "Test", "method": "Method"}
 
 
-def tables(study: Genes) -> Iterator[Table | None]:
+def tables(study: Genes) -> Iterator[Table]:
     yield from (_headline(study), _corpora(study), *_experiments(study))
     makers = (_in_text, _held_out, _lenient, _labelling, _corpus_size, _significance)
-    yield from (make(study) for make in makers)
-    yield common.ablations(study)
+    yield from filter(None, (make(study) for make in (*makers, common.ablations)))
 
 
 def _headline(study: Genes) -> Table:

@@ -1,0 +1,120 @@
+import json
+import re
+
+import pytest
+from matplotlib.figure import Figure as Canvas
+
+from nerblend.report import contents, figure, table
+from nerblend.report.study import SAMPLE
+from tests.report import made_up
+
+
+@pytest.fixture(scope="module")
+def counts(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reference")
+    made_up.combination(folder / "jnlpba", pools=("public", "trained"))
+    made_up.genes(folder / "genes-human")
+    made_up.genes(folder / "genes-fly", with_papers=False)
+    return folder
+
+
+def tables(folder, name, sample=False):
+    return {each.name: each for each in contents.tables(contents.load(name, folder, sample))}
+
+
+def test_studies_come_in_the_order_of_the_report(counts):
+    names = [study.name for study in contents.load_all(counts)]
+    assert names == ["jnlpba", "genes-human", "genes-fly"]
+
+
+def test_table_4_sets_ours_beside_the_published_figures(counts):
+    four = tables(counts / "jnlpba", "jnlpba")["table4-methods-10"]
+    rows = four.rows[four.rows["Method"] == "crf"].set_index("Pool").round(1)
+    assert list(rows.index) == ["published (2004 systems)", "public", "trained"]
+    printed = {"Recall": 95.6, "R SD": 1.2, "Precision": 97.1, "P gain %": 39.5, "F gain %": 32.6}
+    assert rows.iloc[0][list(printed)].to_dict() == printed
+    assert rows.loc["public", "F gain %"] == pytest.approx(100 * (96.4 / 72.7 - 1), abs=0.3)
+    assert "other systems" in four.caption
+
+
+def test_every_table_of_both_papers_is_made(counts):
+    def numbers(name):
+        return [stem[5] for stem in tables(counts / name, name) if stem.startswith("table")]
+
+    assert numbers("jnlpba") == list("12345")
+    assert numbers("genes-human") == list("1234")
+    assert numbers("genes-fly") == list("12")
+
+
+def test_gene_tables_have_the_published_figures_and_our_own(counts):
+    made = tables(counts / "genes-human", "genes-human")
+    row = made["table3-noisy-papers"].rows.set_index(["Names", "Method"]).loc["unseen", "crf2"]
+    assert row[["Published gold", "Published R", "Published F"]].tolist() == [1173, 53.03, 65.03]
+    assert row["F low"] < row["F"] == pytest.approx(65, abs=0.5)
+    assert len(made["in-text"].rows) == 8
+    assert made["ablations"].rows["Change in F"].tolist() == pytest.approx([0, -5])
+    assert made["corpus-size"].rows["Noisy abstracts"].tolist() == [20, 40, 93]
+    assert made["corpus-size"].rows["F low"].notna().all()
+
+
+def test_agreement_is_f_against_the_other_system(counts):
+    rows = tables(counts / "jnlpba", "jnlpba")["agreement"].rows
+    assert rows["With 2"][0] == pytest.approx(200 * 40 / (100 + 60))
+
+
+def test_another_corpus_gets_no_published_figure_and_no_claim(counts):
+    study = contents.load("mine", counts / "jnlpba")
+    text = "".join(map(table.markdown, contents.tables(study)))
+    text += "".join(each.title + each.caption for each in contents.figures(study))
+    assert not re.search(r"published|paper|2004 |Table \d|Figure \d", text, re.IGNORECASE)
+    assert contents.papers([study]) == []
+
+
+def test_everything_from_the_sample_is_marked(counts):
+    study = contents.load("jnlpba", counts / "jnlpba", sample=True)
+    shown = [*contents.tables(study), *contents.figures(study)]
+    assert {each.basis for each in shown} == {SAMPLE}
+
+
+def test_a_method_has_one_colour_in_every_figure(counts):
+    colours = {}
+    for each in contents.figures(contents.load("jnlpba", counts / "jnlpba")):
+        canvas = Canvas()
+        each.draw(canvas)
+        for axes in canvas.axes:
+            for bars in axes.containers:
+                colours.setdefault(bars.get_label(), []).append(bars[0].get_color())
+    for method in ("vote-3", "exp", "crf", "span"):
+        assert colours[method] == [figure.look(method)["color"]] * 6
+
+
+def test_redraw_needs_only_counts_and_marks_every_file(nerblend, tmp_path):
+    counts, out = tmp_path / "reference", tmp_path / "out"
+    made_up.genes(counts / "genes-fly", with_papers=False)
+    (counts / "genes-fly/examples.tsv").unlink()
+    manifest = {"nerblend": {"version": "1"}, "python": "3.11", "platform": {}, "packages": {}}
+    manifest |= {"config": {"sample": True}, "seeds": {}, "inputs": [], "rules": []}
+    (counts / "manifest.json").write_text(json.dumps(manifest))
+    assert nerblend("step", "redraw", counts, "-o", out).code == 0
+
+    assert sorted(path.name for path in out.glob("genes-fly/figures/*")) == [
+        f"{name}.{suffix}"
+        for name in ("corpus-size", "headline", "seen-unseen")
+        for suffix in ("pdf", "png", "svg")
+    ]
+    texts = [p for p in out.rglob("*.*") if p.suffix not in (".png", ".pdf")]
+    assert {path.suffix for path in texts} == {".tsv", ".md", ".tex", ".svg", ".html"}
+    for path in texts:
+        assert "From the bundled sample" in path.read_text(), path
+        assert "GO lists" in path.read_text(), path
+
+    first = contents.figures(contents.load_all(counts)[0])[0]
+    figure.save(first, tmp_path / "again")
+    for path in (tmp_path / "again").iterdir():
+        assert path.read_bytes() == (out / "genes-fly/figures" / path.name).read_bytes()
+
+
+def test_redraw_says_when_there_is_no_study(nerblend, tmp_path):
+    result = nerblend("step", "redraw", tmp_path, "-o", tmp_path / "out")
+    assert result.code == 1
+    assert "no subfolder has a scores.tsv" in result.err
