@@ -51,9 +51,9 @@ def command(
 
     \b
     Examples:
-      nerblend combine a.iob2 b.iob2 c.iob2 -o combined.iob2
+      nerblend combine a.iob2 b.iob2 c.iob2 --confidence -o combined.iob2
       nerblend combine a.iob2 b.iob2 c.iob2 --gold ten.iob2 --save blend.model -o combined.iob2
-      nerblend combine new/a.iob2 new/b.iob2 new/c.iob2 --model blend.model --confidence -o new.jsonl
+      nerblend combine new/a.iob2 new/b.iob2 new/c.iob2 --model blend.model -o new.iob2
     """
     from nerblend.combiners import registry
     from nerblend.combiners.background import Background

@@ -11,13 +11,14 @@ from nerblend.combiners.base import TokenCombiner
 from nerblend.corpus import Integers
 
 C2 = 1.0
+TOLERANCE = 1e-4  # the chain core stops at the same relative gain
 
 
 class UntiedCrf(TokenCombiner):
     """Its `parameters` are the bytes of python-crfsuite's own model file."""
 
     def _learn(self, labels: Integers, gold: Integers, sentence_starts: Integers) -> None:
-        trainer = pycrfsuite.Trainer("lbfgs", {"c2": C2}, verbose=False)
+        trainer = pycrfsuite.Trainer("lbfgs", {"c2": C2, "delta": TOLERANCE}, verbose=False)
         items, tags = self._items(labels), gold.astype(str).tolist()
         for start, end in pairwise(sentence_starts.tolist()):
             trainer.append(items[start:end], tags[start:end])

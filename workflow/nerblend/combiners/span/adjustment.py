@@ -5,27 +5,37 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nerblend.combiners.span.candidates import Candidates
+from nerblend.combiners.span.candidates import Candidates, groups
 from nerblend.combiners.span.evidence import Columns, group_of
 from nerblend.combiners.span.selection import Selections
-from nerblend.corpus import Column, Flags, Spans
+from nerblend.corpus import Column, Flags, Integers, Spans
 
 BIAS = "votes.bias"
 # Standard deviations of the prior: how far a few labelled documents may move each kind of weight.
 SPREAD = {
     "bias": 0.2,
-    "column": 0.15,
-    "group": 0.2,  # a factor on all the weights of one group of evidence
-    "system": 0.15,
-    "type": 0.25,
+    "column": 0.06,
+    "group": 0.12,  # a factor on all the weights of one group of evidence
+    "variation": 0.7,
+    "system": 0.2,
+    "run": 1.5,
+    "type": 0.2,
     "phrase": 0.4,
     "before": 0.2,
     "first": 0.2,
-    "last": 0.3,
-    "after": 0.3,
+    "last": 0.2,
+    "after": 0.2,
 }
 # The systems' weights share a Student prior, so clear differences between systems are believed.
 SYSTEM_DEGREES = 2.0
+
+
+class Prior(NamedTuple):
+    """The weight of each column in each pass, and how the second's differ between corpora."""
+
+    first: dict[str, float]
+    second: dict[str, float]
+    variations: list[dict[str, float]]
 
 
 class Adjustment(NamedTuple):
@@ -37,28 +47,37 @@ class Adjustment(NamedTuple):
 
 
 def adjust(
-    prior: dict[str, float],
+    prior: Prior,
     candidates: Candidates,
     columns: Columns,
     keys: dict[str, Column],
+    runs: Integers,
     known: Flags,
     gold: Spans,
 ) -> Adjustment:
-    """Move `prior` towards what `gold` says of the `known` candidates."""
+    """Move `prior` towards what `gold` says of the `known` candidates.
+
+    Candidates with one number in `runs` tend to be right or wrong together. Each run gets a weight
+    that absorbs this, so that one repeated error is not learnt as many.
+    """
     spans, systems = candidates.spans.take(known), candidates.proposed.shape[1]
     features = np.column_stack([*(c[known] for c in columns.values()), candidates.proposed[known]])
-    start = np.append([prior[name] for name in columns], np.zeros(systems))
-    moves = _moves(list(columns), start, features.mean(axis=0))
+    start, *variations = (
+        np.append([weights[name] for name in columns], np.zeros(systems))
+        for weights in (prior.second, *prior.variations)
+    )
+    moves = _moves(list(columns), start, variations, features.mean(axis=0))
     keys = {name: key.take(known) for name, key in keys.items()}
-    bounds = np.cumsum([len(moves), *(len(key.values) for key in keys.values())])
+    ids = {name: key.ids for name, key in keys.items()} | {"run": groups(runs[known])}
+    bounds = np.cumsum([len(moves), *(each.max() + 1 for each in ids.values())])
     scores, effects = features @ start, features @ moves.T
     loss_of = set_loss(spans, spans.found_in(gold))
 
     def objective(point: np.ndarray) -> tuple[float, np.ndarray]:
         dense, *sparse = np.split(point, bounds[:-1])
-        by_key = (SPREAD[n] * w[key.ids] for (n, key), w in zip(keys.items(), sparse, strict=True))
+        by_key = (SPREAD[name] * w[ids[name]] for name, w in zip(ids, sparse, strict=True))
         loss, error = loss_of(sum(by_key, scores + effects @ dense))
-        slopes = (SPREAD[name] * np.bincount(key.ids, error) for name, key in keys.items())
+        slopes = (SPREAD[name] * np.bincount(each, error) for name, each in ids.items())
         own, rest = point[:systems], point[systems:]
         strength, width = SYSTEM_DEGREES + systems, SYSTEM_DEGREES + own @ own
         penalty = (strength * np.log(width) + rest @ rest) / 2
@@ -72,12 +91,14 @@ def adjust(
         weights[-systems:],
         {
             name: dict(zip(key.values, (SPREAD[name] * fitted).tolist(), strict=True))
-            for (name, key), fitted in zip(keys.items(), sparse, strict=True)
+            for (name, key), fitted in zip(keys.items(), sparse[:-1], strict=True)
         },
     )
 
 
-def _moves(names: list[str], start: np.ndarray, means: np.ndarray) -> np.ndarray:
+def _moves(
+    names: list[str], start: np.ndarray, variations: list[np.ndarray], means: np.ndarray
+) -> np.ndarray:
     """Rows of changes to the weights, each one standard deviation long; the systems' come first.
 
     All but the last leave the mean score alone, and a system gains only what the others lose.
@@ -89,6 +110,7 @@ def _moves(names: list[str], start: np.ndarray, means: np.ndarray) -> np.ndarray
             SPREAD["system"] * (each[-systems:] - each[-systems:].mean(axis=0)),
             SPREAD["column"] * each[:-systems],
             SPREAD["group"] * start * (np.unique(group[:-systems])[:, None] == group),
+            *(SPREAD["variation"] * variation for variation in variations),
         ]
     )
     bias = each[names.index(BIAS)]

@@ -16,6 +16,17 @@ from nerblend.corpus import Column, Corpus, Integers, Spans
 Columns = dict[str, np.ndarray]
 
 ACTION_ENDINGS = ("ion", "ing", "ity")
+# Where each sentence is a document, its neighbours are probably from the same text.
+SENTENCES_AS_DOCUMENT = 10
+WORDLESS = ("votes", "rivals")
+# These count for more, or less, where few systems propose the candidate.
+IN_DOUBT = (
+    "document.same",
+    "document.count",
+    "document.retyped",
+    "training.same",
+    "modifier.action",
+)
 
 
 class Evidence:
@@ -28,6 +39,9 @@ class Evidence:
         parts = [corpus.words, gap, *([background.corpus.words, gap] if background else [])]
         self.words = Column.concatenate([part.map(str.lower) for part in parts])
         self.phrase, self.occurrences = find_phrases(self.words.ids, spans)
+        self.document_of = corpus.document_of
+        if len(corpus.document_starts) == len(corpus.sentence_starts):
+            self.document_of = corpus.sentence_of // SENTENCES_AS_DOCUMENT
         # The tokens beside each candidate; at a sentence's edge, the empty word.
         opens = np.zeros(len(corpus) + 1, bool)
         opens[corpus.sentence_starts] = True
@@ -36,15 +50,18 @@ class Evidence:
 
     def columns(self, share: np.ndarray, belief: np.ndarray) -> Columns:
         """All the evidence, given each candidate's `share` of the weighted votes."""
-        return (
+        columns = (
             vote_columns(share)
             | self._rivals(share)
             | self._repeats(belief)
             | self._neighbours(belief)
-            | _named("boundaries", **self._boundaries(self.spans, belief))
+            | _named("boundaries", **self._boundaries(slice(len(self.corpus)), self.spans, belief))
             | self._shape
             | self._training
         )
+        if len(self.corpus.words.values) == 1:  # labels alone: every word is one placeholder
+            columns |= {n: np.zeros(len(share)) for n in columns if group_of(n) not in WORDLESS}
+        return columns | {f"{name}_if_doubted": columns[name] * (1 - share) for name in IN_DOUBT}
 
     def _rivals(self, share: np.ndarray) -> Columns:
         """The votes for candidates that overlap this one, by how they differ from it."""
@@ -68,7 +85,7 @@ class Evidence:
 
     @cached_property
     def _repeat_groups(self) -> dict[str, Integers]:
-        document, spans = self.corpus.document_of[self.spans.start], self.spans
+        document, spans = self.document_of[self.spans.start], self.spans
         by = {
             "place": groups(spans.start, self.length),
             "document": groups(document, self.phrase),
@@ -81,7 +98,7 @@ class Evidence:
     def _repeat_counts(self) -> tuple[Integers, Integers]:
         """How often each candidate's phrase occurs in its document, and in the whole text."""
         found = self.occurrences.take(self.occurrences.start < len(self.corpus))
-        document = self.corpus.document_of[np.append(self.spans.start, found.start)]
+        document = self.document_of[np.append(self.spans.start, found.start)]
         own, every = np.split(
             groups(document, np.append(self.phrase, found.type)), [len(self.spans)]
         )
@@ -105,6 +122,7 @@ class Evidence:
             retyped=against_here / (here + 1),
             repeated=here / (here + 1),
             head_same=for_heads / (heads + 1),
+            head_same_single=for_heads / (heads + 1) * (self.length == 1),
             head_retyped=(heads - for_heads) / (heads + 1),
         ) | _named(
             "corpus",
@@ -139,7 +157,7 @@ class Evidence:
             list_retyped=list_retyped,
         )
 
-    def _boundaries(self, entities: Spans, belief: np.ndarray) -> Columns:
+    def _boundaries(self, text: slice, entities: Spans, belief: np.ndarray) -> Columns:
         """Whether `entities` tend to take in, or stop at, the words at each candidate's edges."""
         ids, spans = self.words.ids, self.spans
 
@@ -153,10 +171,16 @@ class Evidence:
         first, last = count(entities.start, belief), count(entities.end - 1, belief)
         joins_next = lean(inside - last, count(entities.start - 1, belief))
         joins_previous = lean(inside - first, count(entities.end, belief))
+        everywhere = np.bincount(ids[text], minlength=len(self.words.values))
+        in_entities = lean(inside, everywhere - inside)
+        opens = lean(first, inside - first)[ids[spans.start]]
         return {
+            "first_inside": in_entities[ids[spans.start]],
+            "last_inside": in_entities[ids[spans.end - 1]],
+            "first_decided": opens**2,
             "before_joins": joins_next[ids[self.before]],
             "first_joins": joins_next[ids[spans.start]] * (self.length > 1),
-            "first_opens": lean(first, inside - first)[ids[spans.start]],
+            "first_opens": opens,
             "last_closes": lean(last, inside - last)[ids[spans.end - 1]],
             "last_joins": joins_previous[ids[spans.end - 1]] * (self.length > 1),
             "after_joins": joins_previous[ids[self.after]],
@@ -171,7 +195,7 @@ class Evidence:
             running = np.append(0, np.cumsum(flags[: len(self.corpus)]))
             return running[spans.end] - running[spans.start]
 
-        opening, closing = (self._flags(lambda w, mark=mark: w == mark) for mark in "()")
+        opening, closing = self._flags("(".__eq__), self._flags(")".__eq__)
         plain = self._flags(lambda word: word.isalpha() and word.islower())
         long = self._flags(lambda word: len(word) >= 7)
         action = self._flags(lambda word: len(word) > 5 and word.endswith(ACTION_ENDINGS))
@@ -186,6 +210,8 @@ class Evidence:
             bracketed=opening[self.before] & closing[self.after],
             has_brackets=within(opening) > 0,
             before_bracket=opening[self.after],
+            long_form=opening[self.after] & plain[spans.end - 1],
+            conjunction=within(self._flags(lambda word: word in ("and", "or"))) > 0,
         ) | _named(
             "modifier", action=action[self.after], single=single & (plain & long)[self.after]
         )
@@ -209,8 +235,13 @@ class Evidence:
             same=same / (seen + 1),
             retyped=retyped / (seen + 1),
             seen=seen / (seen + 1),
-            **self._boundaries(gold, np.ones(len(gold))),
+            **self._boundaries(slice(shift, None), gold, np.ones(len(gold))),
         )
+
+    @property
+    def runs(self) -> Integers:
+        """A number shared by the candidates with one phrase and type in one document."""
+        return self._repeat_groups["typed document"]
 
     @cached_property
     def keys(self) -> dict[str, Column]:

@@ -1,7 +1,6 @@
 """The combiner itself: a log-linear model of sets of candidates, in two passes."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,41 +8,29 @@ import numpy as np
 from nerblend.archive import State
 from nerblend.combiners.background import Background
 from nerblend.combiners.base import Combiner, Outputs, Weight
-from nerblend.combiners.span.adjustment import Adjustment, adjust
+from nerblend.combiners.span.adjustment import Adjustment, Prior, adjust
 from nerblend.combiners.span.candidates import Candidates
-from nerblend.combiners.span.evidence import Columns, Evidence, group_of, vote_columns
+from nerblend.combiners.span.evidence import Columns, group_of, vote_columns
+from nerblend.combiners.span.reading import Reading, weighted_sum
 from nerblend.combiners.span.reliability import vote_weights
-from nerblend.combiners.span.selection import Selections, expected_f_threshold
+from nerblend.combiners.span.selection import expected_f_threshold
 from nerblend.corpus import Corpus, Flags, Spans
 
 PRIOR_FILE = Path(__file__).with_name("prior.json")
-
-Prior = list[dict[str, float]]  # for each pass, the weight of each column of evidence
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """All that can be said of some outputs without labels."""
-
-    evidence: Evidence
-    selections: Selections
-    columns: Columns
 
 
 class SpanCombiner(Combiner):
     """Built-in weights make it work without labels; labelled documents adjust them.
 
     `without` names parts to leave out, for ablations: a group of evidence, `reliability`,
-    `second-pass` or `words`.
+    `second-pass`, `words` or `labels`.
     """
 
     def __init__(self, background: Background | None = None, without: tuple[str, ...] = ()) -> None:
         super().__init__("span")
         self.background, self.without = background, without
-        self.prior: Prior = json.loads(PRIOR_FILE.read_bytes())
-        if "second-pass" in without:
-            self.prior = self.prior[:1]
-        self._fitted_on: tuple[Corpus, list[Spans], Reading] | None = None
+        self.prior = Prior(**json.loads(PRIOR_FILE.read_bytes()))
+        self._fitted_on: tuple[Corpus, list[Spans], Reading, Columns] | None = None
 
     def _fit(self, corpus: Corpus, outputs: Outputs, gold: Spans, labelled: Flags) -> None:
         candidates = Candidates.of(list(outputs.values()))
@@ -51,27 +38,30 @@ class SpanCombiner(Combiner):
             self.votes = np.full(len(outputs), 1 / len(outputs))
         else:
             self.votes = vote_weights(candidates.proposed)
-        reading = self._read(corpus, candidates)
-        self._fitted_on = (corpus, list(outputs.values()), reading)
-        self.adjustment = Adjustment(self.prior[-1], np.zeros(len(outputs)), {})
+        reading, columns = self._read(corpus, candidates)
+        self._fitted_on = (corpus, list(outputs.values()), reading, columns)
+        prior = self.prior
+        if "second-pass" in self.without:
+            prior = prior._replace(second=prior.first)
+        self.adjustment = Adjustment(prior.second, np.zeros(len(outputs)), {})
         known = labelled[candidates.spans.start]
-        if known.any():
+        if known.any() and "labels" not in self.without:
             keys = {} if "words" in self.without else reading.evidence.keys
-            self.adjustment = adjust(self.prior[-1], candidates, reading.columns, keys, known, gold)
+            runs = reading.evidence.runs
+            self.adjustment = adjust(prior, candidates, columns, keys, runs, known, gold)
 
-    def _read(self, corpus: Corpus, candidates: Candidates) -> Reading:
-        evidence = Evidence(corpus, candidates, self.background)
-        selections = Selections(candidates.spans)
-        share = candidates.proposed @ self.votes
-        columns = self._kept(evidence.columns(share, share))
-        for weights in self.prior[:-1]:
-            belief, _ = selections.marginals(weighted_sum(columns, weights))
-            columns = self._kept(evidence.columns(share, belief))
-        return Reading(evidence, selections, columns)
+    def _read(self, corpus: Corpus, candidates: Candidates) -> tuple[Reading, Columns]:
+        reading = Reading(corpus, candidates, self.background, self.votes)
+        columns = self._kept(reading.first_pass())
+        if "second-pass" not in self.without:
+            columns = self._kept(reading.second_pass(columns, self.prior.first))
+        return reading, columns
 
     def _kept(self, columns: Columns) -> Columns:
         return {
-            name: np.full(len(each), each.mean()) if group_of(name) in self.without else each
+            name: np.full(len(each), each.sum() / max(len(each), 1))
+            if group_of(name) in self.without
+            else each
             for name, each in columns.items()
         }
 
@@ -82,11 +72,11 @@ class SpanCombiner(Combiner):
         """The entities that give the best expected F, and the probability of each."""
         ordered = self.in_order(outputs)
         if self._fitted_on is not None and self._fitted_on[:2] == (corpus, ordered):
-            reading = self._fitted_on[2]
+            reading, columns = self._fitted_on[2:]
         else:
-            reading = self._read(corpus, Candidates.of(ordered))
-        candidates, adjustment = reading.evidence.candidates, self.adjustment
-        scores = weighted_sum(reading.columns, adjustment.columns)
+            reading, columns = self._read(corpus, Candidates.of(ordered))
+        candidates, adjustment = reading.candidates, self.adjustment
+        scores = weighted_sum(columns, adjustment.columns)
         scores += candidates.proposed @ adjustment.systems
         for name, weights in adjustment.keys.items():
             key = reading.evidence.keys[name]
@@ -109,12 +99,8 @@ class SpanCombiner(Combiner):
         return State.nest(values | {"adjustment": [columns, systems.tolist(), keys]}, parts)
 
     def restore(self, state: State) -> None:
-        self.prior, self.votes = state.values["prior"], np.array(state.values["votes"])
+        self.prior, self.votes = Prior(*state.values["prior"]), np.array(state.values["votes"])
         columns, systems, keys = state.values["adjustment"]
         self.adjustment = Adjustment(columns, np.array(systems), keys)
         if "background" in state.values:
             self.background = Background.restored(state.part("background"))
-
-
-def weighted_sum(columns: Columns, weights: dict[str, float]) -> np.ndarray:
-    return sum((weights[name] * column for name, column in columns.items()), np.zeros(1))

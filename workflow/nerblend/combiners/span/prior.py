@@ -1,67 +1,72 @@
 """Fit the built-in weights of `span` on development data."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from nerblend.combiners.background import Background
-from nerblend.combiners.span.adjustment import minimum, set_loss
+from nerblend.combiners.span.adjustment import Prior, minimum, set_loss
 from nerblend.combiners.span.candidates import Candidates
-from nerblend.combiners.span.evidence import Evidence
-from nerblend.combiners.span.model import Prior, weighted_sum
+from nerblend.combiners.span.reading import Reading
 from nerblend.combiners.span.reliability import vote_weights
-from nerblend.combiners.span.selection import Selections
 from nerblend.corpus import Corpus, Flags, Spans
 
-PASSES = 2
 PRECISION = 2.0
 
 
-@dataclass(frozen=True, eq=False)
 class Case:
     """Some systems' outputs, and gold that may be used on the `labelled` tokens."""
 
-    corpus: Corpus
-    outputs: Sequence[Spans]
-    background: Background | None
-    gold: Spans
-    labelled: Flags
+    def __init__(
+        self,
+        corpus: Corpus,
+        outputs: Sequence[Spans],
+        background: Background | None,
+        gold: Spans,
+        labelled: Flags,
+    ) -> None:
+        candidates = Candidates.of(outputs)
+        self._reading = Reading(corpus, candidates, background, vote_weights(candidates.proposed))
+        self._known = labelled[candidates.spans.start]
+        self.columns = self._reading.first_pass()
+        known = candidates.spans.take(self._known)
+        self.loss = set_loss(known, known.found_in(gold))
+
+    def features(self) -> np.ndarray:
+        return np.column_stack(list(self.columns.values()))[self._known]
+
+    def next_pass(self, weights: dict[str, float]) -> None:
+        self.columns = self._reading.second_pass(self.columns, weights)
 
 
-def fit_prior(cases: Sequence[Case]) -> Prior:
-    """The weights of each pass that suit all the cases together, each given the pass before."""
-    pools = [Candidates.of(case.outputs) for case in cases]
-    evidence = [
-        Evidence(c.corpus, pool, c.background) for c, pool in zip(cases, pools, strict=True)
-    ]
-    known = [case.labelled[pool.spans.start] for case, pool in zip(cases, pools, strict=True)]
-    spans = [pool.spans.take(flags) for pool, flags in zip(pools, known, strict=True)]
-    loss_of = set_loss(
-        Spans.concatenate(spans, [len(case.corpus) for case in cases]),
-        np.concatenate([each.found_in(case.gold) for each, case in zip(spans, cases, strict=True)]),
-    )
+def fit_prior(collections: Sequence[Sequence[Case]]) -> Prior:
+    """Weights that suit all the cases, and how those of each collection alone would differ."""
+    cases = [case for collection in collections for case in collection]
 
-    def best_weights(features: np.ndarray) -> np.ndarray:
-        whiten = np.linalg.cholesky(np.linalg.inv(features.T @ features + np.eye(len(features.T))))
+    def named(weights: np.ndarray) -> dict[str, float]:
+        return dict(zip(cases[0].columns, (weights.round(2) + 0.0).tolist(), strict=True))
 
-        def objective(point: np.ndarray) -> tuple[float, np.ndarray]:
-            weights = whiten @ point
-            loss, error = loss_of(features @ weights)
-            pull = PRECISION * len(cases) * weights
-            return loss + pull @ weights / 2, (error @ features + pull) @ whiten
+    first = named(_best_weights(cases, np.zeros(len(cases[0].columns))))
+    for case in cases:
+        case.next_pass(first)
+    second = _best_weights(cases, np.zeros(len(cases[0].columns)))
+    variations = [named(_best_weights(each, second) - second) for each in collections]
+    return Prior(first, named(second), variations)
 
-        return whiten @ minimum(objective, len(whiten))
 
-    shares = beliefs = [pool.proposed @ vote_weights(pool.proposed) for pool in pools]
-    prior: Prior = []
-    for _ in range(PASSES):
-        columns = list(map(Evidence.columns, evidence, shares, beliefs))
-        rows = [np.column_stack(list(c.values()))[k] for c, k in zip(columns, known, strict=True)]
-        weights = best_weights(np.vstack(rows)).round(2)
-        prior.append(dict(zip(columns[0], weights.tolist(), strict=True)))
-        beliefs = [
-            Selections(pool.spans).marginals(weighted_sum(each, prior[-1]))[0]
-            for pool, each in zip(pools, columns, strict=True)
-        ]
-    return prior
+def _best_weights(cases: Sequence[Case], centre: np.ndarray) -> np.ndarray:
+    """The most probable weights under a Gaussian prior around `centre`."""
+    features = [case.features() for case in cases]
+    precision = PRECISION * len(cases)
+    curvature = sum(each.T @ each for each in features) / 8 + precision * np.eye(len(centre))
+    whiten = np.linalg.cholesky(np.linalg.inv(curvature))
+
+    def objective(point: np.ndarray) -> tuple[float, np.ndarray]:
+        change = whiten @ point
+        total, gradient = precision * change @ change / 2, precision * change
+        for case, each in zip(cases, features, strict=True):
+            loss, error = case.loss(each @ (centre + change))
+            total, gradient = total + loss, gradient + error @ each
+        return total, gradient @ whiten
+
+    return centre + whiten @ minimum(objective, len(centre))

@@ -1,48 +1,54 @@
-"""A weight for each system's vote, from nothing but how the systems agree."""
+"""How far to trust each system, from nothing but the outputs."""
 
 import numpy as np
 
 from nerblend.corpus import Flags
 
 ROUNDS = 200
-# How much agreement above the model's counts against it; such excess is put down to shared errors.
-EXCESS_WEIGHT = 0.02
-RIDGE = 0.03
-SILENCE_POWER = 0.6
+COPIES_ABOVE = 0.95  # the agreement at which two systems count as one
+EXCESS_WEIGHT = 0.02  # of agreement beyond the model's, which is put down to shared errors
+RIDGE = 0.15
+SILENCE_POWER = 0.6  # a system that finds few entities is marked down by this power of its size
+SIZE_CAP = 1.1
+FLOOR = 0.2  # of the mean weight, added to every system's
+HABIT_RIDGE = 50.0
 
 
 def vote_weights(proposed: Flags) -> np.ndarray:
     """Weights that sum to 1, given `proposed[candidate, system]`.
 
-    They are the least-squares weights for predicting the truth from the votes, so copies share
-    one weight, and a system that agrees with no other gets none.
+    They are least-squares weights for predicting the truth from the votes, so systems that share
+    errors share weight, and a system that agrees with no other gets little.
     """
-    distinct, copy_of, copies = _distinct_systems(proposed)
-    shared = distinct.T @ distinct
+    votes = proposed.astype(float)
+    shared = votes.T @ votes
     size = np.sqrt(np.diag(shared).clip(min=1))
     agreement = shared / np.outer(size, size)
+    np.fill_diagonal(agreement, 1)
+    distinct, copy_of, copies = np.unique(
+        (agreement > COPIES_ABOVE).argmax(axis=1), return_inverse=True, return_counts=True
+    )
+    agreement, size = agreement[np.ix_(distinct, distinct)], size[distinct]
     quality = _closeness_to_truth(agreement)
-    typical = np.average(size, weights=quality)
-    target = quality * np.minimum(size / typical, SIZE_CAP) ** SILENCE_POWER
-    agreement += RIDGE * np.eye(len(size))
+    size /= np.average(size, weights=quality)
+    target = quality * size.clip(max=SIZE_CAP) ** SILENCE_POWER
     weights = np.ones(len(size))
     for _ in range(ROUNDS):  # multiplicative updates keep every weight positive
-        weights *= target / (agreement @ weights)
-    weights = weights * np.minimum(typical / size, 1) + FLOOR * weights.mean()
+        weights *= target / (agreement @ weights + RIDGE * weights)
+    weights = weights / size.clip(min=1) + FLOOR * weights.mean()
     return (weights / weights.sum() / copies)[copy_of]
 
 
-SIZE_CAP = 1.1
-FLOOR = 0.1
+def habits(proposed: Flags, votes: np.ndarray, plausibility: np.ndarray) -> np.ndarray:
+    """For each candidate, whether its proposers' candidates are more plausible than the others'.
 
-
-def _distinct_systems(proposed: Flags) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """One column for each distinct output, each system's column, and how many share each."""
-    keys = [column.tobytes() for column in proposed.T]
-    first, copy_of, copies = np.unique(
-        [keys.index(key) for key in keys], return_inverse=True, return_counts=True
-    )
-    return proposed[:, first].astype(float), copy_of, copies
+    A system that often proposes malformed or inconsistent entities tends to be the weaker one.
+    """
+    design = np.column_stack([proposed, np.ones(len(proposed))])
+    centred = plausibility - plausibility.sum() / max(len(plausibility), 1)
+    gram = design.T @ design + HABIT_RIDGE * np.eye(len(design.T))
+    effect = np.linalg.solve(gram, centred @ design)[:-1]
+    return proposed @ (effect - votes * effect.sum())
 
 
 def _closeness_to_truth(agreement: np.ndarray) -> np.ndarray:

@@ -1,0 +1,29 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nerblend.files import write_text
+from nerblend.formats.tables import rows_to_tsv
+from nerblend.studies.combination import SplitSettings
+from nerblend.studies.combination_ablations import HEADER, span_ablations
+from nerblend.studies.combination_pool import load_pool
+
+
+def command(
+    pool: Path,
+    size: Annotated[int, typer.Option(min=1, help="The number of labelled documents.")],
+    splits: Annotated[int, typer.Option(min=1, help="How many draws of that size.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The counts, as TSV.")],
+    settings: Annotated[str, typer.Option(metavar="JSON")] = "{}",
+) -> None:
+    """Score the span combiner without each of its parts in turn.
+
+    \b
+    Example:
+      nerblend step span-ablations pool.zip --size 10 --splits 5 -o ablations.tsv
+    """
+    chosen = SplitSettings.parse(json.loads(settings))
+    rows = span_ablations(load_pool(pool)[0], size, splits, chosen)
+    write_text(output, rows_to_tsv(HEADER, rows))

@@ -1,0 +1,38 @@
+"""What `span` loses without each of its parts."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nerblend.combiners.span.model import SpanCombiner
+from nerblend.evaluation.splits import draw_split
+from nerblend.studies.combination import SplitSettings
+from nerblend.studies.combination_pool import Pool
+from nerblend.studies.combination_tables import EXACT
+
+HEADER = ("method", "variant", "test", *EXACT)
+PARTS = (
+    *("labels", "words", "reliability", "habits", "second-pass", "document", "corpus"),
+    *("neighbours", "boundaries", "shape", "modifier", "training"),
+)
+
+
+def span_ablations(
+    pool: Pool, size: int, splits: int, settings: SplitSettings
+) -> Iterator[tuple[object, ...]]:
+    """Counts summed over the splits' test documents: all of them, and those with an even id."""
+    drawn = [
+        draw_split(pool.corpus, pool.gold, size, split, settings.seed, settings.every_type)
+        for split in range(1, splits + 1)
+    ]
+    for without in [(), *((part,) for part in PARTS)]:
+        total = np.zeros((len(pool.documents.values), len(EXACT)), np.int64)
+        for ids in drawn:
+            is_test = ~np.isin(pool.documents.values, ids)
+            combiner = SpanCombiner(pool.background, without)
+            combiner.fit(pool.corpus, pool.outputs, pool.gold, pool.tokens_of(~is_test))
+            counts = pool.count(combiner.predict(pool.corpus, pool.outputs))
+            total[is_test] += counts[is_test, :, : len(EXACT)].sum(axis=1)
+        variant = f"no-{without[0]}" if without else "full"
+        for test, rows in (("all", total), ("even", total[pool.with_parity(0)])):
+            yield ("span", variant, test, *rows.sum(axis=0).tolist())
