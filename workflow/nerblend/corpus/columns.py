@@ -1,7 +1,9 @@
 """A string for each token, stored as distinct values and an index into them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -25,7 +27,7 @@ class Column:
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Column":
         """Number the strings in order of first appearance."""
-        index = {value: number for number, value in enumerate(dict.fromkeys(strings))}
+        index: dict[str, int] = defaultdict(count().__next__)
         ids = np.fromiter(map(index.__getitem__, strings), np.int32, len(strings))
         return cls(tuple(index), ids)
 

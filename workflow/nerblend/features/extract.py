@@ -30,7 +30,11 @@ def templates(features: Sequence[str]) -> list[Template]:
     parsed: list[Template] = []
     for feature in features:
         parts = [_PART.fullmatch(part) for part in re.split(r"\+(?=[^\d])", feature)]
-        matched = [part for part in parts if part and (len(parts) == 1 or not part[3])]
+        matched = [
+            part
+            for part in parts
+            if part and (not part[3] or (len(parts) == 1 and int(part[2]) <= int(part[3])))
+        ]
         if not len(matched) == len(parts) <= MAX_JOINED:
             raise InputError(
                 f'cannot read the feature "{feature}"; write it like lower, lower@-1, '

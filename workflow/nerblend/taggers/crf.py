@@ -13,6 +13,7 @@ from nerblend.chain import Design, Lattice, Objective, Weights
 from nerblend.chain.lattice import START
 from nerblend.chain.optimise import Watcher
 from nerblend.corpus import Corpus, Flags, Integers, Scheme, Spans
+from nerblend.errors import InputError
 from nerblend.features.extract import Columns, Extractor
 from nerblend.progress import progress
 from nerblend.taggers import crfsuite
@@ -20,6 +21,7 @@ from nerblend.taggers.base import CrfSettings
 from nerblend.taggers.linear import Linear, lattice_of, no_transitions
 
 log = logging.getLogger(__name__)
+Tables = tuple[np.ndarray, np.ndarray]  # the weights and transitions of a `Linear`
 
 
 class Crf:
@@ -48,60 +50,69 @@ class Crf:
         extractor = Extractor(settings.features)
         design = extractor.fit(corpus, columns, settings.min_count)
         labels = scheme.encode(spans, len(corpus))
+        starts = corpus.sentence_starts
         with progress("Training:") as update:
 
             def report(iteration: int, loss: float) -> bool | None:
                 update(iteration, f"iteration {iteration}, loss {loss:,.1f}")
-                return watch and watch(iteration, loss)
+                return watch(iteration, loss) if watch else None
 
-            if settings.engine == "native":
-                fitted = self._train(
-                    design, scheme, corpus.sentence_starts, labels, allowed, report
+            if settings.order == 1 and allowed is None:
+                seen, labels = np.unique(labels, return_inverse=True)
+                fitted = self._train_plain(design, starts, labels, report)
+                self.model = Linear.of_seen(scheme, extractor, seen, *fitted)
+            elif settings.engine == "native":
+                lattice, known = (
+                    lattice_of(scheme, settings.order),
+                    labels if allowed is None else allowed,
                 )
-            elif allowed is None:
-                with tempfile.TemporaryDirectory() as folder:
-                    path = Path(folder, "model")
-                    crfsuite.write_model(
-                        path, design, corpus.sentence_starts, labels, settings, report
-                    )
-                    fitted = crfsuite.read_model(path, design.size, len(scheme))
+                fitted = self._train(
+                    lattice, np.arange(lattice.edges), design, starts, known, report
+                )
+                self.model = Linear(scheme, extractor, *fitted)
             else:
-                raise ValueError("partial labels need the native engine")
-        self.model = Linear(scheme, extractor, *fitted)
+                raise InputError("partial labels need the native engine.")
         return self
+
+    def _train_plain(
+        self, design: Design, starts: Integers, labels: Integers, watch: Watcher
+    ) -> Tables:
+        """One objective for both engines, python-crfsuite's.
+
+        Any label may follow any other in training, and only the steps seen there have weights.
+        """
+        size = int(labels.max(initial=0)) + 1
+        if self.settings.engine == "crfsuite":
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, "model")
+                crfsuite.write_model(path, design, starts, labels, self.settings, watch)
+                return crfsuite.read_model(path, design.size, size)
+        lattice = Lattice.first_order(np.ones((size, size), bool))
+        edges = np.unique(lattice.follow(labels, starts))
+        return self._train(
+            lattice, edges[lattice.history[edges, 1] != START], design, starts, labels, watch
+        )
 
     def _train(
         self,
+        lattice: Lattice,
+        edges: Integers,
         design: Design,
-        scheme: Scheme,
         starts: Integers,
-        labels: Integers,
-        allowed: Flags | None,
+        labels: np.ndarray,
         watch: Watcher,
-    ) -> tuple[np.ndarray, np.ndarray]:
+    ) -> Tables:
+        """`edges` are those that have weights; `labels` may be a mask."""
         settings = self.settings
-        # A fully labelled first-order model has python-crfsuite's objective exactly: any label
-        # may follow any other in training, and only the transitions seen there have weights.
-        plain = settings.order == 1 and allowed is None
-        lattice = (
-            Lattice.first_order(np.ones_like(scheme.legal))
-            if plain
-            else lattice_of(scheme, settings.order)
-        )
         if settings.all_labels:
-            weighed = np.ones((design.size, len(scheme)), bool)
-        elif allowed is None:
-            weighed = design.counts(labels, len(scheme)) > 0
+            weighed = np.ones((design.size, lattice.columns), bool)
+        elif labels.ndim == 1:
+            weighed = design.counts(labels, lattice.columns) > 0
         else:
-            tokens, possible = np.nonzero(allowed)
-            weighed = design.counts(possible, len(scheme), tokens) > 0
-        edges = np.arange(lattice.edges)
-        if plain:
-            edges = np.unique(lattice.follow(labels, starts))
-            edges = edges[lattice.history[edges, 1] != START]
+            tokens, possible = np.nonzero(labels)
+            weighed = design.counts(possible, lattice.columns, tokens) > 0
         weights = _free_weights(weighed, lattice, edges, settings.order)
-        known = labels if allowed is None else allowed
-        objective = Objective(lattice, design, weights, starts, known, settings.c2)
+        objective = Objective(lattice, design, weights, starts, labels, settings.c2)
         best = chain.fit(
             objective, settings.tolerance, settings.max_iterations, self.threads, watch
         )
@@ -111,7 +122,7 @@ class Crf:
             best.iterations,
             best.loss,
         )
-        transitions = no_transitions(len(scheme), settings.order)
+        transitions = no_transitions(lattice.columns, settings.order)
         steps = tuple(lattice.history.T[-transitions.ndim :])
         transitions[steps] = weights.of_edges(best.point, lattice)
         return weights.of_attributes(best.point, lattice, design.size), transitions

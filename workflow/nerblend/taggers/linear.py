@@ -7,8 +7,10 @@ import numpy as np
 
 from nerblend.archive import State
 from nerblend.chain import Lattice, Scores
-from nerblend.corpus import Corpus, Scheme
+from nerblend.corpus import Corpus, Integers, Scheme
 from nerblend.features.extract import Columns, Extractor
+
+NEVER = -300.0  # the weight of a step to a label that training never saw
 
 
 def lattice_of(scheme: Scheme, order: int) -> Lattice:
@@ -27,6 +29,27 @@ class Linear:
     extractor: Extractor
     weights: np.ndarray
     transitions: np.ndarray
+
+    @classmethod
+    def of_seen(
+        cls,
+        scheme: Scheme,
+        extractor: Extractor,
+        seen: Integers,
+        weights: np.ndarray,
+        transitions: np.ndarray,
+    ) -> "Linear":
+        """From a first-order model that knows only the labels `seen`."""
+        model = cls(
+            scheme,
+            extractor,
+            np.zeros((len(weights), len(scheme)), np.float32),
+            no_transitions(len(scheme)) + NEVER,
+        )
+        model.weights[:, seen] = weights
+        model.transitions[:, seen] = 0
+        model.transitions[np.ix_(np.append(seen, -1), seen)] = transitions
+        return model
 
     @cached_property
     def lattice(self) -> Lattice:

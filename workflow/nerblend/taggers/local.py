@@ -12,9 +12,7 @@ from nerblend.archive import State
 from nerblend.corpus import Corpus, Integers, Scheme, Spans
 from nerblend.features.extract import Extractor
 from nerblend.taggers.base import FeatureSettings
-from nerblend.taggers.linear import Linear, no_transitions
-
-NEVER = -30.0  # the score of a label that training never saw
+from nerblend.taggers.linear import Linear
 
 
 class LocalSettings(FeatureSettings):
@@ -41,27 +39,22 @@ class _Local:
         )
         design = extractor.fit(corpus, min_count=self.settings.min_count)
         index, starts = self._turned(design.index, corpus.sentence_starts)
-        labels = scheme.encode(self._mirrored(spans, len(corpus)), len(corpus))
+        encoded = scheme.encode(self._mirrored(spans, len(corpus)), len(corpus))
+        seen, labels = np.unique(encoded, return_inverse=True)
         previous = np.roll(labels, 1)
-        previous[starts[:-1]] = len(scheme)
+        previous[starts[:-1]] = len(seen)
         rows = _binary(design.row_starts, design.attributes, design.size)
         tokens = _binary(np.arange(len(index) + 1) * index.shape[1], index.ravel(), design.rows)
-        history = _binary(np.arange(len(index) + 1), previous, len(scheme) + 1)
-        weights = np.zeros((design.size + len(scheme) + 1, len(scheme)), np.float32)
-        weights[design.size :] = NEVER
-        seen = np.unique(labels)
-        weights[:, seen] = (
-            self._weights(sparse.hstack([tokens @ rows, history], "csr"), labels)
-            if len(seen) > 1
-            else 0
-        )
-        transitions = no_transitions(len(scheme)) + weights[design.size :]
-        self.model = Linear(scheme, extractor, weights[: design.size], transitions)
+        history = _binary(np.arange(len(index) + 1), previous, len(seen) + 1)
+        weights = self._weights(sparse.hstack([tokens @ rows, history], "csr"), labels)
+        self.model = Linear.of_seen(scheme, extractor, seen, *np.split(weights, [design.size]))
         return self
 
     def _weights(self, examples: sparse.csr_array, labels: Integers) -> np.ndarray:
         from sklearn.exceptions import ConvergenceWarning
 
+        if not labels.any():
+            return np.zeros((examples.shape[1], 1))
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fixed epochs
             weights = self._classifier().fit(examples, labels).coef_.T * self.settings.sharpness
         return weights if weights.shape[1] > 1 else np.hstack([-weights, weights]) / 2
