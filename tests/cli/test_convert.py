@@ -20,6 +20,10 @@ def test_what_columns_cannot_hold_is_counted(nerblend, tmp_path):
     assert nerblend("convert", tmp_path / "a", "--types=cell", "--to=pubtator").out.count("\t") == 8
 
 
+def test_labels_alone_stay_alone(nerblend, tmp_path):
+    assert nerblend("convert", save(tmp_path / "a", "S-x\nO\n")).out == "B-x\nO\n\n"
+
+
 def test_a_spreadsheet_gets_no_formula(nerblend, tmp_path):
     result = nerblend("convert", save(tmp_path / "a", conll(GOLD)), "--to", "csv")
     assert "\n'=1+1,O\n" in result.out

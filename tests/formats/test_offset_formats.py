@@ -32,7 +32,9 @@ def names(labelled):
     return labelled.spans.strings(labelled.corpus.words)
 
 
-@pytest.mark.parametrize("content", [PUBTATOR, "\ufeff" + PUBTATOR.replace("\n", "\r\n")])
+@pytest.mark.parametrize(
+    "content", [PUBTATOR, PUBTATOR.replace("\n", "  \n"), "\ufeff" + PUBTATOR.replace("\n", "\r\n")]
+)
 def test_pubtator(content, tmp_path):
     labelled = read(save(tmp_path / "a.txt", content))
     assert labelled.corpus.document_ids == ("7", "8")

@@ -38,7 +38,7 @@ def long_table(documents):
     rows = [["Sentence #", "Word", "POS", "Tag", "score"]]
     for number, sentence in enumerate(sentences(documents)):
         rows += [["" if i else f"S{number}", w, "NN", t, 0.5] for i, (w, t) in enumerate(sentence)]
-    csv.writer(text).writerows(rows)
+    csv.writer(text).writerows([*rows[:5], [""] * 5, *rows[5:]])
     return text.getvalue()
 
 
@@ -60,8 +60,10 @@ FORMS = {
     "extra-columns": lambda d: conll(d, "{} NN B-NP {}".format),
     "numbered": lambda d: conll(d, "7\t{}\t{}".format),
     "labels-only": lambda d: conll(d, "{1}".format, marker=""),
+    "placeholders": lambda d: conll(d, "_ {1}".format),
     "labels-only-header": lambda d: "label\n" + conll(d, "{1}".format),
     "header": lambda d: "Token\tLabel\n" + conll(d),
+    "label-first": lambda d: "label\ttoken\n" + conll(d, "{1}\t{0}".format),
     "title-and-header": lambda d: "Run 3\n\nword tag\n" + conll(d, "{} {}".format),
     "sheet.csv": spreadsheet,
     "sheet-unnamed": lambda d: spreadsheet(d, [["token", "label"]]),
@@ -103,7 +105,7 @@ def test_a_form_gives_the_clean_counts_on_either_side(name, nerblend, tmp_path):
         result = nerblend("score", *pair, "--format", "tsv", "--repair", "drop")
         assert counts(result) == COUNTS
         assert not result.err or name == "title-and-header"
-    if "labels-only" not in name:
+    if not name.startswith(("labels-only", "placeholders")):
         assert read_corpus(saved[0]).words.strings() == read(clean[0]).corpus.words.strings()
 
 
@@ -191,6 +193,7 @@ REFUSALS = {
     "label-of-another-scheme": (CLEAN.replace("die\tB", "die\tS"), 31, "scheme, IOB2"),
     "typeless-label": (CLEAN.replace("die\tB-DNA", "die\tB"), 31, "has no type"),
     "no-label": (CLEAN.replace("\nO\tB-creative-work", "\nO"), 15, "lacks a token or its label"),
+    "empty-column": ("token\tlabel\nIL-2\t\ngene\t\n", 2, "lacks a token or its label"),
     "short-row": (conll(SYSTEM, "{} O {}".format).replace("binds O O", "binds O"), 5, "lacks"),
     "few-labels": (conll(SYSTEM, "{1}".format).replace("O\n", "", 1), 3, "missing tokens"),
     "latin-1": (CLEAN.replace("κ", "k").encode("latin-1"), 24, "not UTF-8"),

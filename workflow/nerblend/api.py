@@ -15,7 +15,7 @@ from nerblend.errors import InputError
 from nerblend.evaluation.scoreboard import Match, scoreboard
 from nerblend.formats.align import align, align_systems, locate, named_paths, typed_like
 from nerblend.formats.conll import assemble, changes_of, no_words
-from nerblend.formats.labelled import Labelled, ReadOptions, Repair, TagScheme, report
+from nerblend.formats.labelled import Labelled, ReadOptions, Repair, TagScheme, has_words, report
 from nerblend.formats.read import read_quietly, stem
 from nerblend.formats.tags import from_tags, iob2_tags
 
@@ -39,7 +39,7 @@ def read(
     """
     options = ReadOptions(repair, scheme, label_column, token_column, _names(types))
     labelled = _reported(read_quietly(Path(path), options))
-    return _frame(labelled.corpus, labelled.spans, labelled.has_words)
+    return _frame(labelled.corpus, labelled.spans)
 
 
 def tag_lists(frame: pd.DataFrame) -> list[list[str]]:
@@ -94,14 +94,13 @@ def combine(
         raise InputError("combining needs the outputs of two or more systems.")
     text = None if tokens is None else _text(tokens)
     corpus, outputs = align_systems(systems, text, options)
-    has_words = text is not None or any(system.has_words for system in systems.values())
     known, spans = (None, None) if gold is None else _partial_gold(gold, corpus, options)
     if spans is not None:
         outputs = {name: typed_like(found, spans) for name, found in outputs.items()}
     combiner = create(method).fit(corpus, outputs, spans, known)
     found, confidence = combiner.predict_with_confidence(corpus, outputs)
     each_token = np.append(confidence, np.nan)[found.owners(len(corpus))]
-    return _frame(corpus, found, has_words).assign(confidence=each_token)
+    return _frame(corpus, found).assign(confidence=each_token)
 
 
 def _names(types: Iterable[str] | None) -> tuple[str, ...] | None:
@@ -154,7 +153,7 @@ def _labelled(labels: Any, name: str, options: ReadOptions) -> Labelled:
     corpus = assemble(no_words(len(tags)), np.unique(np.cumsum([0, *lengths])), {})
     lines = np.repeat(np.arange(1, len(lengths) + 1), lengths)
     labelled = from_tags(corpus, tags, Path(name), lines, options)
-    return replace(labelled, has_words=False, has_documents=False)
+    return replace(labelled, has_documents=False)
 
 
 def _flattened(sentences: Any, name: str) -> tuple[Column, list[int]]:
@@ -183,8 +182,8 @@ def _from_frame(frame: pd.DataFrame, name: str, options: ReadOptions) -> Labelle
     if not {"sentence", "tag"} <= set(frame.columns):
         raise InputError('a frame needs the columns "sentence" and "tag".', name)
     tags = _flattened([frame["tag"].tolist()], name)[0]
-    has_words = "token" in frame.columns
-    words = _flattened([frame["token"].tolist()], name)[0] if has_words else no_words(len(tags))
+    has_tokens = "token" in frame.columns
+    words = _flattened([frame["token"].tolist()], name)[0] if has_tokens else no_words(len(tags))
     starts, documents = _sentence_starts(frame), {}
     if "document" in frame.columns:
         ids = Column.of(frame["document"].tolist()).map(str)
@@ -192,7 +191,7 @@ def _from_frame(frame: pd.DataFrame, name: str, options: ReadOptions) -> Labelle
     corpus = assemble(words, starts, documents)
     labelled = from_tags(corpus, tags, Path(name), np.arange(1, len(tags) + 1), options)
     has_documents = 0 < len(documents) < len(starts) - 1
-    return replace(labelled, has_words=has_words, has_documents=has_documents)
+    return replace(labelled, has_documents=has_documents)
 
 
 def _sentence_starts(frame: pd.DataFrame) -> np.ndarray:
@@ -215,12 +214,12 @@ def _partial_gold(gold: Any, corpus: Corpus, options: ReadOptions) -> tuple[Flag
     return np.repeat([tags is not None for tags in rows], lengths), spans
 
 
-def _frame(corpus: Corpus, spans: Spans, has_words: bool) -> pd.DataFrame:
+def _frame(corpus: Corpus, spans: Spans) -> pd.DataFrame:
     columns: dict[str, Any] = {
         "document": Column(corpus.document_ids, corpus.document_of).strings(),
         "sentence": corpus.sentence_of,
     }
-    if has_words:
+    if has_words(corpus):
         columns["token"] = corpus.words.strings()
     if corpus.offsets is not None:
         columns["start"], columns["end"] = corpus.offsets.T

@@ -10,7 +10,6 @@ import numpy as np
 from nerblend.corpus import Corpus, Flags, Spans
 from nerblend.errors import InputError
 from nerblend.files import STANDARD
-from nerblend.formats.conll import NO_WORD
 from nerblend.formats.documents import unbroken
 from nerblend.formats.labelled import DEFAULTS, Labelled, Note, ReadOptions, log, report
 from nerblend.formats.limits import quoted
@@ -100,7 +99,7 @@ def _completed(reference: Labelled, other: Labelled) -> Labelled:
     if other.has_words and not reference.has_words:
         _check_lengths(other, reference)
         ours = replace(ours, words=theirs.words)
-        reference = replace(reference, corpus=ours, has_words=True)
+        reference = replace(reference, corpus=ours)
     if (
         other.has_documents
         and not reference.has_documents
@@ -202,9 +201,8 @@ def locate(
 
     Documents are found by their text, in any order. Only whole sentences count as covered.
     """
-    has_words = corpus.words.values != (NO_WORD,)
-    if not (has_words and labelled.has_words):  # only their order can match them
-        whole_text = Labelled(corpus, Spans.of([]), Path("the predictions"), has_words=has_words)
+    whole_text = Labelled(corpus, Spans.of([]), Path("the predictions"))
+    if not (whole_text.has_words and labelled.has_words):  # only their order can match them
         return np.ones(len(corpus), bool), align(labelled, whole_text, options)[0]
     target = Letters(corpus)
     placement = place(Letters(labelled.corpus), target)

@@ -26,7 +26,9 @@ def split_cells(lines: Sequence[str], path: Path) -> list[list[str]]:
     split = max(splitters, key=lambda split: sum(any(map(is_tag, split(x))) for x in sample))
     rows = list(map(split, lines))
     if split is _by_blanks and _is_quoted([c for row in rows for c in row if c[:1] == '"']):
-        return [_trimmed([_unquoted(cell) for cell in row]) for row in rows]
+        rows = [_trimmed([_unquoted(cell) for cell in row]) for row in rows]
+    if split is not _by_blanks or is_csv(path):
+        rows = [list(map(from_text, row)) for row in rows]
     return rows
 
 
@@ -47,7 +49,7 @@ def _by_separator(separator: str, line: str) -> list[str]:
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     if cells[:2] == ["", ""] and len(cells) == 3 and cells[2]:  # the separator as a bare token
         cells = [separator, cells[2]]
-    return _trimmed([from_text(cell.strip(_BLANKS)) for cell in cells])
+    return _trimmed([cell.strip(_BLANKS) for cell in cells])
 
 
 def _trimmed(cells: list[str]) -> list[str]:

@@ -17,12 +17,10 @@ from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
 from nerblend.errors import InputError
 from nerblend.formats.cells import SAMPLE_LINES, is_csv, split_cells
 from nerblend.formats.documents import one_line
-from nerblend.formats.labelled import Labelled, Note, ReadOptions
+from nerblend.formats.labelled import NO_WORD, Labelled, Note, ReadOptions, has_words
 from nerblend.formats.limits import MAX_TOKEN_LINE, quoted, split_lines
 from nerblend.formats.tables import as_text
 from nerblend.formats.tags import from_tags, iob2_tags, is_tag
-
-NO_WORD = "_"
 
 _TOKEN, _BLANK, _COMMENT, _DOCUMENT = range(4)
 _MARKER = re.compile(r"###MEDLINE:\s*(\S*)|#\s*newdoc\b(?:[ _]id\s*=\s*(.*))?|-DOCSTART-")
@@ -39,8 +37,7 @@ def parse_conll(text: str, path: Path, options: ReadOptions) -> Labelled:
     table = _Table(text, path, options, labelled=True)
     corpus, has_documents = table.corpus()
     labelled = from_tags(corpus, table.labels(), path, table.lines + 1, options)
-    has_words = table.layout.token is not None
-    return replace(labelled, notes=table.notes, has_words=has_words, has_documents=has_documents)
+    return replace(labelled, notes=table.notes, has_documents=has_documents)
 
 
 def parse_tokens(text: str, path: Path, options: ReadOptions) -> Corpus:
@@ -123,7 +120,7 @@ class _Table:
                 break
             named = {key for key, name in _NAMES.items() if any(map(name.fullmatch, row))}
             below = [self.rows[j] for j in top[place + 1 :]]
-            as_wide = any(len(other) >= len(row) for other in below) or not below
+            as_wide = any(len(other) >= len(row) for other in below) or len(named) == len(row)
             over_labels = self.options.scheme != "io" and any(any(map(is_tag, r)) for r in below)
             is_plain = over_labels and (len(row) > 1 or all(is_tag(r[0]) for r in below))
             if as_wide and (len(named) > 1 or (named and is_plain)):
@@ -150,7 +147,8 @@ class _Table:
         if options.label_column is not None:
             label = options.label_column - 1 if options.label_column <= width else -1
         elif named["label"] and (
-            named["label"][-1] >= width - 1 or not any(is_tag(row[-1]) for row in sample)
+            named["label"][-1] >= width - 1
+            or 2 * sum(is_tag(row[-1]) for row in sample) < len(sample)
         ):
             label = named["label"][-1]
 
@@ -187,7 +185,7 @@ class _Table:
             needed = width
         self._refuse(
             [len(row) < needed for row in self.tokens],
-            f"lacks a token or its label: other lines have {width} columns. Complete the line.",
+            f"lacks a token or its label; complete it to {max(width, needed)} columns.",
         )
         cells = Column.of([row[label] if len(row) >= needed else "O" for row in self.tokens])
         return Column(cells.values, cells.ids[self.token_row])
@@ -214,8 +212,9 @@ class _Table:
             documents = {token: column.values[column.ids[token]] for token in changes}
         starts = np.zeros(size + 1, bool)
         starts[[0, size, *documents]] = True
-        starts[np.searchsorted(self.lines, np.flatnonzero(kind == _BLANK))] = True
-        if layout.sentence is not None:
+        if layout.sentence is None:
+            starts[np.searchsorted(self.lines, np.flatnonzero(kind == _BLANK))] = True
+        else:
             starts[:-1] |= changes_of(self._column(layout.sentence))
         return assemble(words, np.flatnonzero(starts), documents), bool(documents)
 
@@ -275,6 +274,8 @@ def format_conll(
 ) -> str:
     """Each token, any `extra` columns and its IOB2 label. A `spreadsheet` is CSV with a header."""
     columns = {"token": corpus.words, **(extra or {}), "label": iob2_tags(spans, len(corpus))}
+    if not (has_words(corpus) or extra):
+        del columns["token"]
     separator, cell = (",", _csv_cell) if spreadsheet else ("\t", _plain_cell)
     pieces = np.empty((len(corpus), len(columns)), object)
     for number, (name, column) in enumerate(columns.items()):

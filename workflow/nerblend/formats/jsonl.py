@@ -12,9 +12,9 @@ import numpy as np
 
 from nerblend.corpus import Column, Corpus, Integers, Spans
 from nerblend.errors import InputError
-from nerblend.formats.conll import NO_WORD, assemble, marks_documents
+from nerblend.formats.conll import assemble, marks_documents
 from nerblend.formats.documents import Collection, Collector, Document, Mention
-from nerblend.formats.labelled import Labelled, ReadOptions
+from nerblend.formats.labelled import NO_WORD, Labelled, ReadOptions
 from nerblend.formats.limits import MAX_DOCUMENT_LINE, quoted, split_lines
 from nerblend.formats.tags import from_tags, iob2_tags
 
@@ -121,7 +121,7 @@ def _sentences(records: list[_Record], options: ReadOptions, annotations: bool) 
     corpus = assemble(Column.of(words), np.unique(np.cumsum([0, *lengths])), documents)
     lines = np.repeat([record.line for record in records], lengths)
     labelled = from_tags(corpus, Column.of(tags).map(str.strip), records[0].path, lines, options)
-    return replace(labelled, has_words=has_words, has_documents=bool(documents))
+    return replace(labelled, has_documents=bool(documents))
 
 
 def _texts(records: list[_Record], annotations: bool) -> Collection:

@@ -13,6 +13,8 @@ Repair = Literal["begin", "drop"]
 TagScheme = Literal["iob2", "iob1", "io", "bioes", "bilou", "bioew"]
 Format = Literal["conll", "csv", "conllu", "jsonl", "pubtator", "brat", "bioc"]
 
+NO_WORD = "_"
+
 log = logging.getLogger(__name__)
 
 
@@ -74,13 +76,18 @@ def report(notes: Iterable[Note]) -> None:
         log.warning("%s%s: %s%s", place, kind, f"{len(others) + 1:,}", example)
 
 
+def has_words(corpus: Corpus) -> bool:
+    """False for labels alone, where every word is `NO_WORD`."""
+    return corpus.words.values != (NO_WORD,)
+
+
 @dataclass(frozen=True, eq=False)
 class Labelled:
     """A file's text and entities.
 
     `lines` has each token's line in the file. `tags` has its label as written, where the format
-    has labels, and `repairs` says what turning those into `spans` changed. A file of labels
-    alone has placeholders for words, and one that marks no documents has one for each sentence.
+    has labels, and `repairs` says what turning those into `spans` changed. A file that
+    marks no documents has one for each sentence.
     """
 
     corpus: Corpus
@@ -90,8 +97,11 @@ class Labelled:
     lines: Integers | None = None
     tags: Column | None = None
     repairs: Sequence[Note] = ()
-    has_words: bool = True
     has_documents: bool = True
+
+    @property
+    def has_words(self) -> bool:
+        return has_words(self.corpus)
 
     def line(self, token: int) -> int | None:
         return None if self.lines is None else int(self.lines[min(token, len(self.lines) - 1)])

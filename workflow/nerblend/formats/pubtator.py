@@ -25,8 +25,15 @@ class _Article:
 
     @property
     def text(self) -> str:
+        """Blanks after the title count, unless the offsets show that they were added later."""
         title, abstract = self.passages.get("t", ""), self.passages.get("a", "")
-        return f"{title}\n{abstract}" if abstract else title
+        if not abstract:
+            return title
+        texts = [f"{form}\n{abstract}" for form in dict.fromkeys([title, title.rstrip()])]
+        return texts[0] if len(texts) == 1 else max(texts, key=self._agreeing)
+
+    def _agreeing(self, text: str) -> int:
+        return sum(mention.quote(text) == quote for mention, quote, _ in self.mentions)
 
 
 def parse_pubtator(text: str, path: Path, annotations: bool = True) -> Collection:
