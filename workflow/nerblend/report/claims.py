@@ -72,6 +72,10 @@ class Paper:
     claims: list[Claim]
     differences: dict[str, str]
 
+    def tally(self, data: str) -> dict[Verdict, int]:
+        verdicts = [claim.verdict(data) for claim in self.claims]
+        return {verdict: verdicts.count(verdict) for verdict in Verdict if verdict in verdicts}
+
 
 def _verdict(holds: bool, fails: bool) -> Verdict:
     return Verdict.HOLDS if holds else Verdict.FAILS if fails else Verdict.UNDECIDED

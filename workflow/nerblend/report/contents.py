@@ -18,7 +18,7 @@ from nerblend.report.genes import claims as gene_claims
 from nerblend.report.genes import figures as gene_figures
 from nerblend.report.genes import results as genes
 from nerblend.report.genes import tables as gene_tables
-from nerblend.report.study import SAMPLE
+from nerblend.report.study import sample_note
 
 AnyStudy = combination.Combination | genes.Genes
 
@@ -87,4 +87,4 @@ def draw(study: AnyStudy, table_folder: Path, figure_folder: Path) -> None:
 
 
 def write_claims(studies: Sequence[AnyStudy], folder: Path) -> None:
-    claims.save(papers(studies), folder, SAMPLE * any(study.sample for study in studies))
+    claims.save(papers(studies), folder, sample_note(studies))

@@ -64,6 +64,7 @@ _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "nerblend",
 }
+_STRIPE: dict[str, Any] = {"color": "#f4f4f4", "lw": 0, "zorder": 0}
 _UNDATED: dict[str, dict[str, Any]] = {
     "png": {"Software": None},
     "svg": {"Date": None, "Creator": None},
@@ -116,13 +117,15 @@ def ranking(axes: Axes, scores: pd.DataFrame, published: str) -> None:
         axes.errorbar(f, row, xerr=reach[:, None], **look(method))
         write(f, row, (0, 4), ha="center")
     if scores["published"].notna().any():
-        rows = np.arange(len(scores)) + 0.25
+        rows = np.arange(len(scores)) + 0.27
         axes.plot(scores["published"], rows, ls="", ms=4, label=published, **look(PUBLISHED))
         for value, y in zip(scores["published"], rows, strict=True):
             write(value, y, (4, -0.5), va="center", color=SOFT)
+    for row in range(1, len(scores), 2):
+        axes.axhspan(row - 0.55, row + 0.45, **_STRIPE)
     axes.margins(x=0.12)
     axes.set_yticks(range(len(scores)), [label(method) for method in scores["method"]])
-    axes.set(ylim=(len(scores) - 0.5, -0.8), xlabel="F (%)")
+    axes.set(ylim=(len(scores) - 0.45, -0.6), xlabel="F (%)")
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
 
@@ -146,7 +149,7 @@ def groups(axes: Axes, names: Sequence[str], series: Mapping[str, pd.DataFrame])
         style = {"ls": "", "elinewidth": 0.8, "ms": 3.5, "label": label(method), **look(method)}
         axes.errorbar(x, scores["f"], bars(scores), **style)
     for index in range(1, len(names), 2):
-        axes.axvspan(index - 0.5, index + 0.5, color="#f4f4f4", lw=0, zorder=0)
+        axes.axvspan(index - 0.5, index + 0.5, **_STRIPE)
     name_columns(axes, names)
     axes.set_xlim(-0.5, len(names) - 0.5)
     axes.tick_params(axis="x", length=0)
@@ -155,12 +158,13 @@ def groups(axes: Axes, names: Sequence[str], series: Mapping[str, pd.DataFrame])
 
 def curves(axes: Axes, series: Mapping[str, pd.DataFrame], title: str) -> None:
     """Each method's F and interval against `train_docs`, on a logarithmic axis."""
+    sizes = sorted({size for scores in series.values() for size in scores["train_docs"]})
+    apart = (sizes[-1] / sizes[0]) ** 0.007  # so that the bars do not hide each other
     for index, (method, scores) in enumerate(series.items()):
-        x = scores["train_docs"] * 1.02 ** (index - (len(series) - 1) / 2)
+        x = scores["train_docs"] * apart ** (index - (len(series) - 1) / 2)
         style = {"elinewidth": 0.8, "ms": 4, "label": label(method), **look(method)}
         line = "--" if method.startswith("vote") and method != "vote-3" else "-"
         axes.errorbar(x, scores["f"], bars(scores), ls=line, **style)
-    sizes = sorted({size for scores in series.values() for size in scores["train_docs"]})
     axes.set(xscale="log", xlabel=title)
     axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
     axes.xaxis.set_minor_locator(NullLocator())

@@ -11,6 +11,7 @@ from nerblend.evaluation.scores import rates
 
 SAMPLE = "From the bundled sample, which only shows that the workflow runs: these are not results."
 INTERVALS = "95% intervals from resampling documents"
+FEW_DOCUMENTS = 20
 RATES = {"recall": "Recall", "precision": "Precision", "f": "F"}
 BOUNDS = {"low": "F low", "high": "F high"}
 
@@ -24,7 +25,21 @@ class Study:
     @property
     def basis(self) -> str:
         """What every table and figure of the study must say about its data."""
-        return SAMPLE if self.sample else ""
+        return sample_note([self])
+
+
+def sample_note(studies: Iterable[Study]) -> str:
+    return SAMPLE if any(study.sample for study in studies) else ""
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def caution(documents: int) -> str:
+    """A warning for a test set too small for resampling to be trusted."""
+    warning = f"With {plural(documents, 'test document')}, intervals are rough and tests weak."
+    return warning if documents < FEW_DOCUMENTS else ""
 
 
 def where(frame: pd.DataFrame, **values: Any) -> pd.DataFrame:

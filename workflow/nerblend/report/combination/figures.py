@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from nerblend.report import figure
 from nerblend.report.combination.results import PAPER_POOL, Combination
 from nerblend.report.figure import Figure, label, look
-from nerblend.report.study import INTERVALS, where
+from nerblend.report.study import INTERVALS, plural, where
 from nerblend.report.table import in_order
 
 MOST_TYPES = 10
@@ -26,17 +26,18 @@ def figures(study: Combination) -> Iterator[Figure]:
     systems = max(len(where(study.systems, pool=pool)) for pool in study.pools)
     bars = f"Bars are {INTERVALS}."
     theirs = " Crosses are the published figures, from other systems." if study.replicates else ""
-    rarer = f" Only the {MOST_TYPES} commonest types are drawn." * (len(study.types) > MOST_TYPES)
+    rarer = f" The {MOST_TYPES} commonest types are drawn." if len(study.types) > MOST_TYPES else ""
     yield Figure(
         "headline",
         "Combined systems against the best one",
-        f"Exact-match F with {study.protocol}. {bars}{theirs}",
+        f"Exact-match F with {study.protocol}. {bars} Methods whose bars overlap can still "
+        f"differ, as the paired tests show.{theirs}",
         partial(_headline, study),
         3.7,
     )
     yield Figure(
         "figure3-types" if study.replicates else "types",
-        "Figure 3. " * study.replicates + "F by entity type",
+        "Figure 3. F by entity type" if study.replicates else "F by entity type",
         f"The combiners beside the best single system for each type. {bars}{rarer}",
         partial(_types, study),
         0.5 + 2.3 * pools,
@@ -48,14 +49,15 @@ def figures(study: Combination) -> Iterator[Figure]:
         partial(_voters, study),
         2.9,
     )
-    yield Figure(
-        "learning-curve",
-        "Learning curve",
-        "Mean F over the splits. Bars are one standard deviation across splits, which shows how "
-        "much the choice of labelled documents matters.",
-        partial(_learning_curve, study),
-        3.0,
-    )
+    if len(study.sizes) > 1:
+        yield Figure(
+            "learning-curve",
+            "Learning curve",
+            "Mean F over the splits. Bars are one standard deviation across splits, which shows "
+            "how much the choice of labelled documents matters.",
+            partial(_learning_curve, study),
+            3.0,
+        )
     if len(study.weights(study.pools[0], "exp")):
         yield Figure(
             "weights",
@@ -83,7 +85,9 @@ def _pool_panels(study: Combination, canvas: Canvas, **sharing: Any) -> Iterator
 
 
 def _pool_title(study: Combination, pool: str, about: str = "") -> str:
-    return ", ".join(filter(None, [about, f"{label(pool)} pool" * (len(study.pools) > 1)]))
+    if len(study.pools) == 1:
+        return about
+    return f"{about}, {label(pool)} pool".removeprefix(", ")
 
 
 def _headline(study: Combination, canvas: Canvas) -> None:
@@ -102,7 +106,9 @@ def _types(study: Combination, canvas: Canvas) -> None:
             methods = ["best-per-type", *study.featured(pool)]
             series = {method: where(scores, method=method) for method in methods}
             figure.groups(axes, study.types[:MOST_TYPES], series)
-            axes.set_title(_pool_title(study, pool, f"({letter}) {size} labelled documents"))
+            title = plural(size, "labelled document")
+            title = f"({letter}) {title}" if len(sizes) > 1 else title
+            axes.set_title(_pool_title(study, pool, title))
 
 
 def _voters(study: Combination, canvas: Canvas) -> None:

@@ -1,12 +1,24 @@
 """Scores of a combination study, derived once from its counts."""
 
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
 from nerblend.evaluation.scores import rates
-from nerblend.report.study import RATES, Study, distinct, f_of, one, published, where, with_rates
+from nerblend.report.study import (
+    RATES,
+    Study,
+    caution,
+    distinct,
+    f_of,
+    one,
+    plural,
+    published,
+    where,
+    with_rates,
+)
 from nerblend.studies.evidence import SYSTEM, featured, votes
 
 COUNTS = ("systems", "scores", "subsets", "corpus", "weights", "agreement", "mistakes")
@@ -37,10 +49,27 @@ def _with_gains(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 class Combination(Study):
+    GLOSSARY: ClassVar[dict[str, str]] = {
+        "best-single": "The system with the highest F on the whole test set.",
+        "best-per-type": "For each entity type, the system with the highest F on it.",
+        "vote-k": "Each token gets the category that most of the top k systems give it.",
+        "exp": "A vote with a learned weight for each system; exp-per-type also for each category.",
+        "crf": "Learned weights for each system, and for pairs of neighbouring labels.",
+        "crf-untied": "An ordinary CRF whose features are the systems' labels.",
+        "-iob2": "The same method on IOB2 labels, which can keep adjacent entities apart.",
+        "span": "Scores whole candidate entities and keeps the best set that does not overlap.",
+        "oracle-token, oracle-span": "Upper bounds that consult the gold; they are not methods.",
+    }
+
     @property
     def replicates(self) -> bool:
         """Whether this is the paper's study, so that its figures and claims apply."""
         return self.name == PAPER_STUDY
+
+    @property
+    def basis(self) -> str:
+        documents = where(self.counts["corpus"], corpus="test")["documents"].iloc[0]
+        return f"{super().basis} {caution(documents)}".strip()
 
     @cached_property
     def pools(self) -> list[str]:
@@ -62,7 +91,7 @@ class Combination(Study):
     @property
     def protocol(self) -> str:
         splits = self.counts["scores"]["split"].max()
-        return f"{self.size} labelled documents, mean of {splits} splits"
+        return f"{plural(self.size, 'labelled document')}, mean of {plural(splits, 'split')}"
 
     @cached_property
     def types(self) -> list[str]:

@@ -15,6 +15,7 @@ from nerblend.report.study import (
     RATES,
     both_ways,
     distinct,
+    plural,
     published,
     where,
     with_rates,
@@ -170,12 +171,12 @@ def _methods(study: Combination, size: int) -> Table:
     rows = _beside(study.overall(train_docs=size), where(study.paper, train_docs=size))
     shown = distinct(method for pool in study.pools for method in study.featured(pool))
     rows = in_order(rows, method=["best-single", *shown])
-    caption = SPREAD + " Published gains are computed from the published means." * study.replicates
+    caption = f"{SPREAD} Published gains are recomputed." if study.replicates else SPREAD
     return _papers_table(
         study,
         dict(zip(PAPER_SIZES, (4, 5), strict=True)).get(size),
         f"methods-{size}",
-        f"Combiners with {size} labelled documents",
+        f"Combiners with {plural(size, 'labelled document')}",
         _marked(study, caption),
         select(rows, {"method": "Method", "pool": "Pool", **SPREAD_HEADINGS, **BOUNDS}),
     )

@@ -1,11 +1,12 @@
 """Scores of a gene-name study, derived once from its counts."""
 
 from functools import cached_property
+from typing import ClassVar
 
 import pandas as pd
 
 from nerblend.evaluation.scores import rates
-from nerblend.report.study import Study, distinct, f_of, published, where, with_rates
+from nerblend.report.study import Study, caution, distinct, f_of, published, where, with_rates
 
 COUNTS = ("scores", "corpora", "labelling", "curve")
 KEY = ["train", "test", "method", "subset"]
@@ -20,20 +21,25 @@ EXPERIMENTS = {
 
 
 class Genes(Study):
+    GLOSSARY: ClassVar[dict[str, str]] = {
+        "hmm": "The paper's hidden Markov model.",
+        "crf2, crf1": "The paper's CRF with syntactic features, of second and of first order.",
+        "crf2-no-syntax": "crf2 without the parser's features.",
+        "switch": "The HMM, but crf2 in sentences where the HMM meets something unseen.",
+        "constrained": "crf2, with the seen names that the HMM found held fixed.",
+        "bootstrap": "This project's tagger, trained with no gold labels.",
+    }
+
     @property
     def description(self) -> str:
         """How much text the study has, and where its gene lists and gold labels come from."""
         corpora = self.counts["corpora"]
-        parts = [
-            f"{row['documents']:,} {CORPORA[row['corpus']]}"
-            + (
-                f" ({'lists: ' * (row['corpus'] == 'noisy')}{row['source']})"
-                if row["source"]
-                else ""
-            )
-            for row in corpora.to_dict("records")
-        ]
-        return f"Ours rest on {', '.join(parts[:-1])} and {parts[-1]}."
+        parts = []
+        for corpus, documents, source in corpora[["corpus", "documents", "source"]].to_numpy():
+            origin = f"lists: {source}" if corpus == "noisy" else source
+            parts.append(f"{documents:,} {CORPORA[corpus]}" + (f" ({origin})" if source else ""))
+        warning = caution(corpora[corpora["corpus"] != "noisy"]["documents"].min())
+        return f"Our figures rest on {', '.join(parts[:-1])} and {parts[-1]}. {warning}".strip()
 
     @property
     def basis(self) -> str:

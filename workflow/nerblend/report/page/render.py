@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from nerblend.files import read_bytes, read_text, write_text
 from nerblend.report import claims, contents
 from nerblend.report.contents import AnyStudy
-from nerblend.report.study import SAMPLE
+from nerblend.report.study import sample_note
 from nerblend.report.table import Table, number, p_value, select
 from nerblend.studies.manifest import flatten
 
@@ -40,7 +40,7 @@ def write_page(
     environment.filters.update(number=number, p_value=p_value)
     environment.tests["known"] = math.isfinite
     page = environment.get_template("report.html.j2").render(
-        sample=SAMPLE * any(study.sample for study in studies),
+        sample=sample_note(studies),
         rule=claims.RULE,
         papers=contents.papers(studies),
         studies=[_section(*pair) for pair in zip(studies, figure_folders, strict=True)],
@@ -58,6 +58,7 @@ def _section(study: AnyStudy, folder: Path) -> dict[str, Any]:
     return {
         "name": study.name,
         "basis": study.basis,
+        "glossary": study.GLOSSARY,
         "figures": figures,
         "tables": contents.tables(study),
     }
@@ -65,7 +66,7 @@ def _section(study: AnyStudy, folder: Path) -> dict[str, Any]:
 
 def _examples(studies: Sequence[AnyStudy]) -> dict[str, Any] | None:
     frames = [
-        rows.assign(data=f"{study.name}: " * (len(studies) > 1) + rows["pool"])[EXAMPLE_FIELDS]
+        rows.assign(data=f"{study.name}: " + rows["pool"])[EXAMPLE_FIELDS]
         for study in studies
         if (rows := study.counts.get("examples")) is not None and len(rows)
     ]
