@@ -1,6 +1,7 @@
 """A table for people, and its TSV, Markdown and LaTeX forms. Every cell stays text in each."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from nerblend.formats.tables import write_table
 P_VALUES = ("p", "Adjusted p")
 SMALLEST_P = 1e-4
 LONG_ROWS = 40
+HEADING_WIDTH = 9
 WIDE_CELL = 36
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])")
@@ -123,18 +125,25 @@ def latex(table: Table) -> str:
         return re.sub(r"(?<=-)(?=-)|(?<=')(?=')", "{}", text.translate(_LATEX))
 
     def line(cells: Iterable[str]) -> str:
-        return " & ".join(map(escape, cells)) + " \\\\\n"
+        return " & ".join(cells) + " \\\\\n"
+
+    def heading(text: str, numeric: bool) -> str:
+        lines = map(
+            escape,
+            textwrap.wrap(text, HEADING_WIDTH, break_long_words=False, break_on_hyphens=False),
+        )
+        return f"\\shortstack[{'r' if numeric else 'l'}]{{" + "\\\\".join(lines) + "}"
 
     cells = table.cells()
     columns = "".join(
-        "r" if numeric else "p{4cm}" if any(len(row[i]) > WIDE_CELL for row in cells) else "l"
+        "r" if numeric else "p{3.3cm}" if any(len(row[i]) > WIDE_CELL for row in cells) else "l"
         for i, numeric in enumerate(table.numeric)
     )
     caption = f"\\caption{{{escape(f'{table.title}. {table.legend}')}}}"
-    head = f"\\toprule\n{line(table.rows.columns)}\\midrule\n"
-    body = "".join(map(line, cells)) + "\\bottomrule\n"
-    style = "\\footnotesize\\setlength{\\tabcolsep}{4pt}\n"
-    if len(cells) > LONG_ROWS:
+    head = f"\\toprule\n{line(map(heading, table.rows.columns, table.numeric))}\\midrule\n"
+    body = "".join(line(map(escape, row)) for row in cells) + "\\bottomrule\n"
+    style = "\\footnotesize\\setlength{\\tabcolsep}{3pt}\n"
+    if len(cells) > (LONG_ROWS // 2 if "p" in columns else LONG_ROWS):
         return (
             f"% Needs the booktabs and longtable packages.\n{{{style}"
             f"\\begin{{longtable}}{{{columns}}}\n{caption} \\\\\n{head}\\endfirsthead\n"
