@@ -23,7 +23,7 @@ data: $(RUNTIME) ## fetch every input ahead of a run
 	$(BIN)/snakemake data --cores all $(ARGS)
 
 ablations: $(RUNTIME) ## the real studies, with span and bootstrap taken apart
-	$(SNAKEMAKE) --config ablations=true $(ARGS)
+	$(SNAKEMAKE) --config ablations=True $(ARGS)
 
 verify: $(RUNTIME) ## compare a finished run with results/reference/
 	$(BIN)/nerblend step verify results results/reference
@@ -58,8 +58,8 @@ bench: $(DEVELOPMENT) ## benchmarks beside the peers, into results/bench/
 	$(BIN)/python -m tests.benchmarks
 
 graph: $(RUNTIME) ## redraw docs/rules.svg; needs Graphviz
-	$(BIN)/snakemake --rulegraph --dry-run --config ablations=true > .venv/rules.dot
-	dot -Tsvg -o docs/rules.svg .venv/rules.dot
+	$(BIN)/snakemake report --rulegraph --dry-run --config ablations=True > .venv/rules.dot
+	sed '/^Building/d; s/color = "[^"]*"/color = "#0072B2"/; s/penwidth=2/penwidth=1/' .venv/rules.dot | dot -Tsvg -o docs/rules.svg
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "nerblend needs Python 3.11 or later; name one with PYTHON=")'

@@ -102,7 +102,7 @@ def test_snakemakes_own_report_has_the_figures_and_captions(project):
 
 @pytest.mark.slow
 def test_ablations_are_added_to_a_finished_run(project):
-    done = project.demo("--config ablations=true")
+    done = project.demo("--config ablations=True")
     assert not any(job.startswith("train ") for job in jobs(done.stdout).values())
     for study in ("jnlpba", "genes-human"):
         assert read_table(project.results / study / "ablations.tsv")["variant"].nunique() > 1

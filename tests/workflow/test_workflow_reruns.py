@@ -26,7 +26,7 @@ def test_nothing_is_left_to_do_after_changes_that_no_job_uses(project):
 
 
 def test_restyling_a_figure_only_redraws(project):
-    project.append("workflow/nerblend/report/style.py", "# edited\n")
+    project.append("workflow/nerblend/report/figure.py", "# edited\n")
     assert project.planned() == {f"draw {study}" for study in STUDIES} | LAST
 
 

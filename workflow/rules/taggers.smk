@@ -74,8 +74,8 @@ rule train:
         settings=lambda w: json.dumps(config["taggers"][w.tagger]),
         code=code_version("train"),
     shell:
-        "nerblend train {input.corpus:q} --tagger {wildcards.tagger:q} --settings {params.settings:q}"
-        " {params.parse:q} --threads {threads} -o {output:q} 2> {log:q}"
+        "nerblend train {input.corpus:q} --settings {params.settings:q} {params.parse:q}"
+        " --threads {threads} -o {output:q} 2> {log:q}"
 
 
 rule tag:
