@@ -57,6 +57,7 @@ FORMS = {
     "spaces": lambda d: conll(d, "{}   {}".format),
     "indented": lambda d: conll(d, "\t{}\t{}".format),
     "trailing-blanks": lambda d: conll(d, "{} \t{} \t".format),
+    "no-break-spaces": lambda d: conll(d, "{}\t{}\xa0".format),
     "extra-columns": lambda d: conll(d, "{} NN B-NP {}".format),
     "numbered": lambda d: conll(d, "7\t{}\t{}".format),
     "labels-only": lambda d: conll(d, "{1}".format, marker=""),
@@ -220,6 +221,12 @@ def test_a_refusal_names_file_line_and_cause(name, score):
     assert (result.code, result.out) == (1, "")
     assert f"found:{line}: " in result.err
     assert cause in result.err
+
+
+def test_block_size_makes_no_difference(score, monkeypatch):
+    monkeypatch.setattr("nerblend.formats.conll._BLOCK_CHARACTERS", 7)
+    assert counts(score(CLEAN)) == COUNTS
+    assert "found:5: " in score(REFUSALS["bad-label"][0]).err
 
 
 def test_too_many_lines(score, monkeypatch):

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_args
 
@@ -14,7 +14,7 @@ from nerblend.corpus import Column, Corpus, Flags, Spans
 from nerblend.errors import InputError
 from nerblend.evaluation.scoreboard import Match, scoreboard
 from nerblend.formats.align import align, align_systems, locate, named_paths, typed_like
-from nerblend.formats.conll import assemble, changes_of, no_words
+from nerblend.formats.conll import assemble, changes_of, no_words, starts_of
 from nerblend.formats.labelled import Labelled, ReadOptions, Repair, TagScheme, has_words, report
 from nerblend.formats.read import read_quietly, stem
 from nerblend.formats.tags import from_tags, iob2_tags
@@ -150,7 +150,7 @@ def _labelled(labels: Any, name: str, options: ReadOptions) -> Labelled:
     if isinstance(labels, pd.DataFrame):
         return _from_frame(labels, name, options)
     tags, lengths = _flattened(labels, name)
-    corpus = assemble(no_words(len(tags)), np.unique(np.cumsum([0, *lengths])), {})
+    corpus = assemble(no_words(len(tags)), starts_of(lengths), {})
     lines = np.repeat(np.arange(1, len(lengths) + 1), lengths)
     labelled = from_tags(corpus, tags, Path(name), lines, options)
     return replace(labelled, has_documents=False)
@@ -162,19 +162,22 @@ def _flattened(sentences: Any, name: str) -> tuple[Column, list[int]]:
         sentences = list(sentences)
         is_flat = any(issubclass(kind, str) for kind in set(map(type, sentences)))
         lengths = list(map(len, sentences))
-        strings = Column.of(list(chain.from_iterable(sentences)))
+        flat: list[str] = []
+        for sentence in sentences:
+            flat.extend(sentence)
+        strings = Column.of(flat)
     except TypeError as error:
         raise InputError(f"needs a list of strings for each sentence ({error}).", name) from error
     if is_flat or not all(isinstance(value, str) for value in strings.values):
         raise InputError('needs a list of strings for each sentence, like [["B-gene", "O"]].', name)
     if not len(strings):
         raise InputError("there are no tokens.", name)
-    return strings.map(str), lengths
+    return Column(tuple(map(str, strings.values)), strings.ids), lengths
 
 
 def _text(tokens: Sentences) -> Labelled:
     words, lengths = _flattened(tokens, "tokens")
-    corpus = assemble(words, np.unique(np.cumsum([0, *lengths])), {})
+    corpus = assemble(words, starts_of(lengths), {})
     return Labelled(corpus, Spans.of([]), Path("tokens"), has_documents=False)
 
 

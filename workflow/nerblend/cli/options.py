@@ -3,12 +3,17 @@
 import functools
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from nerblend.formats.labelled import Format, ReadOptions, Repair, TagScheme
 
+Gold = Annotated[Path, typer.Argument(metavar="GOLD", help="The right labels.")]
+Predictions = Annotated[
+    list[str], typer.Argument(metavar="PRED...", help="Each system's output: PATH or NAME=PATH.")
+]
 OutputFormat = Annotated[
     Format | None,
     typer.Option("--to", help="The output's format, where its name does not show it."),

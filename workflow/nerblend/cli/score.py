@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from nerblend.cli.options import reading
+from nerblend.cli.options import Gold, Predictions, reading
 from nerblend.evaluation.scoreboard import Match, Row, scoreboard
 from nerblend.files import STANDARD, write_text
 from nerblend.formats.align import named_paths, read_systems
@@ -20,11 +19,8 @@ from nerblend.formats.tables import rows_to_tsv
 @reading
 def command(
     options: ReadOptions,
-    gold: Annotated[Path, typer.Argument(metavar="GOLD", help="The right labels.")],
-    predictions: Annotated[
-        list[str],
-        typer.Argument(metavar="PRED...", help="Each system's output: PATH or NAME=PATH."),
-    ],
+    gold: Gold,
+    predictions: Predictions,
     form: Annotated[
         Literal["table", "tsv", "json"], typer.Option("--format", help="How to print the scores.")
     ] = "table",

@@ -9,13 +9,15 @@ from pathlib import Path
 from nerblend.formats.tables import from_text
 from nerblend.formats.tags import is_tag
 
+Cells = tuple[str, ...]  # unlike a list, nothing for the garbage collector to visit
+
 SAMPLE_LINES = 100
 
 _BLANKS = " \t\ufeff"
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
-def split_cells(lines: Sequence[str], path: Path) -> list[list[str]]:
+def split_cells(lines: Sequence[str], path: Path) -> list[Cells]:
     """Each line's cells, trimmed and without the empty ones at its end."""
     sample = lines[:SAMPLE_LINES]
     marks = [mark for mark in ",;" if any(mark in line for line in sample)]
@@ -24,11 +26,11 @@ def split_cells(lines: Sequence[str], path: Path) -> list[list[str]]:
         splitters = splitters or [partial(_by_separator, ",")]
     splitters.insert(len(splitters) if is_csv(path) else 0, _by_blanks)
     split = max(splitters, key=lambda split: sum(any(map(is_tag, split(x))) for x in sample))
-    rows = list(map(split, lines))
+    rows = list(map(tuple, map(split, lines)))
     if split is _by_blanks and _is_quoted([c for row in rows for c in row if c[:1] == '"']):
-        rows = [_trimmed([_unquoted(cell) for cell in row]) for row in rows]
+        rows = [tuple(_trimmed(list(map(_unquoted, row)))) for row in rows]
     if split is not _by_blanks or is_csv(path):
-        rows = [list(map(from_text, row)) for row in rows]
+        rows = [tuple(map(from_text, row)) for row in rows]
     return rows
 
 

@@ -15,16 +15,17 @@ import numpy as np
 
 from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
 from nerblend.errors import InputError
-from nerblend.formats.cells import SAMPLE_LINES, is_csv, split_cells
+from nerblend.formats.cells import SAMPLE_LINES, Cells, is_csv, split_cells
 from nerblend.formats.documents import one_line
 from nerblend.formats.labelled import NO_WORD, Labelled, Note, ReadOptions, has_words
-from nerblend.formats.limits import MAX_TOKEN_LINE, quoted, split_lines
+from nerblend.formats.limits import MAX_TOKEN_LINE, checked_lines, quoted
 from nerblend.formats.tables import as_text
 from nerblend.formats.tags import from_tags, iob2_tags, is_tag
 
 _TOKEN, _BLANK, _COMMENT, _DOCUMENT = range(4)
 _MARKER = re.compile(r"###MEDLINE:\s*(\S*)|#\s*newdoc\b(?:[ _]id\s*=\s*(.*))?|-DOCSTART-")
 _HEADER_LINES = 8
+_BLOCK_CHARACTERS = 1 << 20
 _NAMES = {
     "token": re.compile(r"(token|word|form|text|term)s?", re.I),
     "label": re.compile(r"(.*[ _-])?(label|tag|ner?|bio|iob2?|pred|prediction|predicted)s?", re.I),
@@ -59,7 +60,17 @@ def looks_like_columns(text: str, path: Path) -> bool:
     )
 
 
-def _ends_in_label(row: list[str]) -> bool:
+def _distinct_lines(text: str) -> Column:
+    """A block at a time, so that a string for every line never exists at once."""
+    blocks, start = [], 0
+    while (end := text.find("\n", start + _BLOCK_CHARACTERS)) >= 0:
+        blocks.append(Column.of(text[start:end].split("\n")))
+        start = end + 1
+    last = Column.of(text[start:].split("\n"))
+    return Column.concatenate([*blocks, last]) if blocks else last
+
+
+def _ends_in_label(row: Cells) -> bool:
     return len(row) > 1 and any(is_tag(c) and (c in "Oo" or len(c) > 1) for c in row[-2:])
 
 
@@ -80,7 +91,7 @@ class _Table:
     def __init__(self, text: str, path: Path, options: ReadOptions, labelled: bool) -> None:
         self.path, self.options = path, options
         self.notes: list[Note] = []
-        distinct = Column.of(split_lines(text, path, MAX_TOKEN_LINE))
+        distinct = _distinct_lines(checked_lines(text, path, MAX_TOKEN_LINE))
         self.row_of, self.rows = distinct.ids, split_cells(distinct.values, path)
         self.kind = self._kinds(distinct.values, labelled)
         header = self._take_header()
@@ -111,7 +122,7 @@ class _Table:
                 kind[i] = _COMMENT
         return kind
 
-    def _take_header(self) -> list[str]:
+    def _take_header(self) -> Cells:
         """Find a row of column names before the first label; skip it and any title above it."""
         top = np.flatnonzero(self.kind == _TOKEN)[:_HEADER_LINES].tolist()
         for place, i in enumerate(top):
@@ -132,9 +143,9 @@ class _Table:
                     )
                 self.kind[top[: place + 1]] = _COMMENT
                 return row
-        return []
+        return ()
 
-    def _layout(self, header: list[str], options: ReadOptions, labelled: bool) -> _Layout:
+    def _layout(self, header: Cells, options: ReadOptions, labelled: bool) -> _Layout:
         named = {
             key: [i for i, cell in enumerate(header) if name.fullmatch(cell)]
             for key, name in _NAMES.items()
@@ -229,6 +240,11 @@ def assemble(words: Column, sentence_starts: Integers, documents: dict[int, str]
     return Corpus(words, sentence_starts, np.array([*documents, len(words)]), ids)
 
 
+def starts_of(lengths: Sequence[int]) -> Integers:
+    """The starts of sentences of these lengths, leaving out the empty ones."""
+    return np.cumsum([0, *filter(None, lengths)])
+
+
 def no_words(size: int) -> Column:
     """Placeholders for the tokens of a file that has only labels."""
     return Column((NO_WORD,), np.zeros(size, np.int32))
@@ -239,7 +255,7 @@ def marks_documents(corpus: Corpus) -> bool:
     return corpus.document_ids != tuple(map(str, range(1, len(corpus.sentence_starts))))
 
 
-def _is_hashtag(row: list[str]) -> bool:
+def _is_hashtag(row: Cells) -> bool:
     return row[0] == "#newdoc" and len(row) > 1 and is_tag(row[-1])
 
 
@@ -251,7 +267,7 @@ def changes_of(column: Column) -> Flags:
     return changes
 
 
-def _document_names(markers: list[list[str]]) -> list[str]:
+def _document_names(markers: list[Cells]) -> list[str]:
     names = []
     for row in markers:
         match = _MARKER.match(" ".join(row))

@@ -12,10 +12,10 @@ import numpy as np
 
 from nerblend.corpus import Column, Corpus, Integers, Spans
 from nerblend.errors import InputError
-from nerblend.formats.conll import assemble, marks_documents
+from nerblend.formats.conll import assemble, marks_documents, starts_of
 from nerblend.formats.documents import Collection, Collector, Document, Mention
 from nerblend.formats.labelled import NO_WORD, Labelled, ReadOptions
-from nerblend.formats.limits import MAX_DOCUMENT_LINE, quoted, split_lines
+from nerblend.formats.limits import MAX_DOCUMENT_LINE, checked_lines, quoted
 from nerblend.formats.tags import from_tags, iob2_tags
 
 _TOKENS = ("tokens", "words")
@@ -78,7 +78,7 @@ def parse_jsonl(
 
 def _records(text: str, path: Path) -> Iterator[_Record]:
     """Objects one after another, or in one array; they need not keep to a line each."""
-    text = "\n".join(split_lines(text, path, MAX_DOCUMENT_LINE))
+    text = checked_lines(text, path, MAX_DOCUMENT_LINE)
     decode, between = json.JSONDecoder().raw_decode, re.compile(r"[\s,\[\]\ufeff]*")
     position, counted, line = 0, 0, 1
     while (gap := between.match(text, position)) and (start := gap.end()) < len(text):
@@ -118,9 +118,10 @@ def _sentences(records: list[_Record], options: ReadOptions, annotations: bool) 
         lengths.append(len(tokens))
     if not words:
         raise records[0].error("there are no tokens in this file; is it the right one?")
-    corpus = assemble(Column.of(words), np.unique(np.cumsum([0, *lengths])), documents)
+    filled = Column.of(words).map(lambda word: word or NO_WORD)
+    corpus = assemble(filled, starts_of(lengths), documents)
     lines = np.repeat([record.line for record in records], lengths)
-    labelled = from_tags(corpus, Column.of(tags).map(str.strip), records[0].path, lines, options)
+    labelled = from_tags(corpus, Column.of(tags), records[0].path, lines, options)
     return replace(labelled, has_documents=bool(documents))
 
 

@@ -12,7 +12,11 @@ MAX_TYPES = 1_000
 
 
 def split_lines(text: str, path: Path, longest: int) -> list[str]:
-    """The lines of `text`, ended by LF, CRLF or CR and by none of Unicode's other breaks."""
+    return checked_lines(text, path, longest).split("\n")
+
+
+def checked_lines(text: str, path: Path, longest: int) -> str:
+    """`text` with LF for CRLF and CR. Unicode's other breaks do not end a line."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MAX_LINES:
@@ -26,7 +30,7 @@ def split_lines(text: str, path: Path, longest: int) -> list[str]:
                 cause = f"a line is longer than the limit of {longest:,} characters."
                 line = text.count("\n", 0, first) + 1
                 raise InputError(f"{cause} Is this the right file?", path, line)
-    return text.split("\n")
+    return text
 
 
 def check_types(types: Collection[str], path: Path | None, line: int | None = None) -> None:

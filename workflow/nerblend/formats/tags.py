@@ -29,7 +29,7 @@ _PREFIXES: dict[TagScheme, str] = {
 
 
 def is_tag(text: str) -> bool:
-    return _TAG.fullmatch(text) is not None
+    return _TAG.fullmatch(text.strip()) is not None
 
 
 def iob2_tags(spans: Spans, length: int) -> Column:
@@ -114,7 +114,7 @@ class _Labels:
     ) -> None:
         self.tags, self.options, self.path, self.lines = tags, options, path, lines
         self.notes: list[Note] = []
-        parts = [_split(tag, options.scheme) for tag in tags.values]
+        parts = [_split(tag.strip(), options.scheme) for tag in tags.values]
         pieces = [not prefix and name in _PIECE_LABELS for prefix, name in parts]
         self._refuse(
             pieces, "fits no label scheme. If it marks word pieces, write one line per gold token."
