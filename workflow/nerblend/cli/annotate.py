@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from nerblend.cli.options import OutputFormat
+from nerblend.corpus import Corpus, Spans
 from nerblend.errors import InputError
 from nerblend.files import STANDARD, refuse_overwrite
 
@@ -27,6 +28,9 @@ def command(
     exclude: Annotated[
         list[Path] | None, typer.Option(help="A test corpus, whose articles are left out.")
     ] = None,
+    model: Annotated[
+        Path | None, typer.Option(help="A bootstrap tagger, to check the matches and add to them.")
+    ] = None,
     to: OutputFormat = None,
 ) -> None:
     """Make training data: label each article with the names of the genes listed for it.
@@ -38,8 +42,9 @@ def command(
     Examples:
       nerblend annotate abstracts.PubTator --genes gene2pubmed.gz \\
         --names Homo_sapiens.gene_info.gz --exclude gold.PubTator -o noisy.iob2
+      nerblend annotate papers/*.txt --genes genes.tsv --names names.tsv \\
+        --model bootstrap.model -o papers.iob2
     """
-    from nerblend.corpus import Corpus
     from nerblend.formats.gene_lists import read_gene_tables
     from nerblend.formats.read import input_files, read_corpus
     from nerblend.formats.write import write
@@ -47,11 +52,13 @@ def command(
     from nerblend.noisy.lists import GeneLists
 
     exclude = exclude or []
-    refuse_overwrite(output, [*input_files([*texts, *exclude]), *genes, *names])
+    refuse_overwrite(output, [*input_files([*texts, *exclude]), *genes, *names, model])
     lists = GeneLists(*read_gene_tables(genes, names))
     corpus = Corpus.concatenate([read_corpus(path) for path in texts])
     corpus = training_articles(corpus, lists, [read_corpus(path) for path in exclude])
     spans = lists.label(corpus)
+    if model:
+        spans = _joined_with(model, corpus, spans)
     if not len(spans):
         raise InputError(
             f"no name of a listed gene occurs in its article ({len(corpus.document_ids):,} have "
@@ -60,3 +67,13 @@ def command(
         )
     write(output, corpus, spans, form=to)
     log.info("Labelled %d names in %d articles.", len(spans), len(corpus.document_ids))
+
+
+def _joined_with(model: Path, corpus: Corpus, listed: Spans) -> Spans:
+    from nerblend.taggers import registry
+    from nerblend.taggers.bootstrap import Bootstrap
+
+    tagger = registry.load(model)
+    if not isinstance(tagger, Bootstrap):
+        raise InputError("not a bootstrap model; train one with `nerblend step bootstrap`.", model)
+    return tagger.predict(corpus, listed)

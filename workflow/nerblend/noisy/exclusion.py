@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from nerblend.corpus import Corpus, Flags, Spans
+from nerblend.corpus import Corpus, Flags
 from nerblend.errors import InputError
 from nerblend.noisy.lists import GeneLists
-from nerblend.noisy.matching import name_key
+from nerblend.noisy.matching import gene_spans, name_key
 
 SHARED_TEXT = 0.5
 
@@ -45,6 +45,5 @@ def _in_tests(corpus: Corpus, tests: Sequence[Corpus]) -> Flags:
 
 
 def _sentence_keys(corpus: Corpus) -> list[str]:
-    start, end = corpus.sentence_starts[:-1], corpus.sentence_starts[1:]
-    sentences = Spans(start, end, np.zeros_like(start), ("sentence",))
+    sentences = gene_spans(corpus.sentence_starts[:-1], corpus.sentence_starts[1:])
     return [each.replace(" ", "") for each in sentences.strings(corpus.words.map(name_key))]

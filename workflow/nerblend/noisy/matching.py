@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nerblend.corpus import Column, Corpus, Integers, Spans
+from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
 
 TYPES = ("Gene",)
 
@@ -34,6 +34,10 @@ def name_key(text: str) -> str:
     return letters(text).lower()
 
 
+def gene_spans(start: Integers, end: Integers) -> Spans:
+    return Spans(start, end, np.zeros_like(start), TYPES)
+
+
 def find_names(corpus: Corpus, keys: Sequence[str]) -> tuple[Spans, Integers]:
     """Every run of tokens that spells one of the sorted `keys`, and the number of that key.
 
@@ -55,7 +59,7 @@ def find_names(corpus: Corpus, keys: Sequence[str]) -> tuple[Spans, Integers]:
         first, last = first[grows], last[grows] + 1
         runs = _joined(Column(runs.values, runs.ids[grows]), Column(spelt.values, words[last]))
     start, end, number = np.concatenate(found, axis=1)
-    return Spans(start, _closed(corpus, start, end), np.zeros_like(start), TYPES), number
+    return gene_spans(start, _closed(corpus, start, end)), number
 
 
 def _look_up(runs: Sequence[str], keys: Sequence[str]) -> Integers:
@@ -74,30 +78,46 @@ def _joined(left: Column, right: Column) -> Column:
     return Column(tuple(values), ids)
 
 
+def _depths(corpus: Corpus) -> Integers:
+    """Opening less closing brackets before each token, and after the last."""
+    steps = np.array([_BRACKETS.get(word, 0) for word in corpus.words.values], np.int8)
+    return np.append(0, np.cumsum(steps[corpus.words.ids]))
+
+
 def _closed(corpus: Corpus, start: Integers, end: Integers) -> Integers:
     """The ends, moved over a bracket that closes one inside the run, as in `p27(Kip1)`."""
-    steps = np.array([_BRACKETS.get(word, 0) for word in corpus.words.values], np.int8)
-    step = np.append(steps[corpus.words.ids], 0)
-    depth = np.cumsum(step)
-    step[corpus.sentence_starts] = 0
-    return end + ((depth[end - 1] > depth[start]) & (step[end] < 0))
+    depth = _depths(corpus)
+    closes = np.append(np.diff(depth) < 0, False)
+    closes[corpus.sentence_starts] = False
+    return end + ((depth[end] > depth[start]) & closes[end])
 
 
-def longest(spans: Spans, length: int) -> Spans:
-    """The spans that no longer one overlaps, in order; of two as long, the earlier wins."""
-    spans = spans.take(np.lexsort((spans.start, spans.start - spans.end)))
-    taken = np.zeros(length, bool)
-    chosen = np.zeros(len(spans), bool)
-    left = np.arange(len(spans))
+def is_balanced(corpus: Corpus, spans: Spans) -> Flags:
+    """Whether each span closes the brackets that it opens, and no others."""
+    depth = _depths(corpus)
+    lowest = over_tokens(np.minimum, depth[spans.tokens()], spans)
+    return (depth[spans.end] == depth[spans.start]) & (lowest == depth[spans.start])
+
+
+def over_tokens(reduction: np.ufunc, values: np.ndarray, spans: Spans) -> np.ndarray:
+    """Reduce `values`, which follow `spans.tokens()`, to one for each span."""
+    sizes = spans.end - spans.start
+    return reduction.reduceat(values, np.cumsum(sizes) - sizes)
+
+
+def longest(length: int, *candidates: Spans) -> Spans:
+    """The names that no longer chosen one overlaps, in order; of two as long, the earlier wins."""
+    start = np.concatenate([spans.start for spans in candidates])
+    end = np.concatenate([spans.end for spans in candidates])
+    left = gene_spans(start, end).take(np.lexsort((start, start - end)))
+    end_of, taken = np.zeros(length, np.int64), np.zeros(length, bool)
     while len(left):
-        rivals = spans.take(left)
-        tokens, sizes = rivals.tokens(), rivals.end - rivals.start
-        claims, bounds = np.repeat(left, sizes), np.cumsum(sizes) - sizes
-        best = np.full(length, len(spans))
+        tokens, claims = left.tokens(), np.repeat(np.arange(len(left)), left.end - left.start)
+        best = np.full(length, len(left))
         np.minimum.at(best, tokens, claims)
-        wins = np.logical_and.reduceat(best[tokens] == claims, bounds)
-        chosen[left[wins]] = True
-        taken[rivals.take(wins).tokens()] = True
-        left = left[~np.logical_or.reduceat(taken[tokens], bounds)]
-    spans = spans.take(chosen)
-    return spans.take(np.argsort(spans.start))
+        winners = left.take(over_tokens(np.logical_and, best[tokens] == claims, left))
+        end_of[winners.start] = winners.end
+        taken[winners.tokens()] = True
+        left = left.take(~over_tokens(np.logical_or, taken[tokens], left))
+    start = np.flatnonzero(end_of)
+    return gene_spans(start, end_of[start])

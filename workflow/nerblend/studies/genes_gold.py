@@ -1,16 +1,14 @@
 """The gold corpus of a gene study: the chosen documents, with every name as one type."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
 
 from nerblend.corpus import Corpus, Spans
 from nerblend.errors import InputError
 from nerblend.formats.labelled import ReadOptions
 from nerblend.formats.read import read, read_corpus, read_quietly
-from nerblend.noisy.matching import TYPES
+from nerblend.noisy.matching import gene_spans
 from nerblend.settings import Settings
 
 
@@ -44,7 +42,7 @@ def read_gold(paths: Sequence[Path], settings: GoldSettings) -> Gold:
 
     def joined(spans: list[Spans]) -> Spans:
         kept = Spans.concatenate(spans, lengths).subset(keep)
-        return replace(kept, type=np.zeros_like(kept.type), types=TYPES)
+        return gene_spans(kept.start, kept.end)
 
     gold = Gold(corpus.subset(keep), joined(names), joined(related))
     if not len(gold.names):

@@ -1,0 +1,40 @@
+"""What each part of the bootstrap tagger adds."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from nerblend.corpus import Corpus, Spans
+from nerblend.noisy.gazetteer import Gazetteer
+from nerblend.studies.genes import totals
+from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
+
+NO_GAZETTEER = "no gazetteer"
+VARIANTS: dict[str, dict[str, Any]] = {
+    "full": {},
+    NO_GAZETTEER: {},
+    "no relabelling": {"relabel": False},
+    "no partial labels": {"partial_labels": False},
+    "no abbreviations": {"abbreviations": False},
+    "no hidden names": {"hidden_names": 0.0},
+    "no document decisions": {"document_weight": 0.0},
+}
+
+
+def ablations(
+    corpus: Corpus,
+    spans: Spans,
+    gazetteer: Gazetteer,
+    tests: Mapping[str, tuple[Corpus, Spans]],
+    settings: BootstrapSettings,
+) -> pd.DataFrame:
+    """The counts on each test corpus of the whole tagger, and of it without one part at a time."""
+    rows = []
+    for variant, changes in VARIANTS.items():
+        tagger = Bootstrap(settings.model_copy(update=changes))
+        tagger.fit(corpus, spans, None if variant == NO_GAZETTEER else gazetteer)
+        for test, (text, gold) in tests.items():
+            counts = totals(gold, tagger.predict(text))
+            rows.append({"method": "bootstrap", "variant": variant, "test": test, **counts})
+    return pd.DataFrame(rows)

@@ -1,0 +1,86 @@
+"""A gene tagger that learns from gene lists and an organism's names, with no gold labels."""
+
+from typing import Self
+
+import numpy as np
+from pydantic import Field
+
+from nerblend.archive import State
+from nerblend.corpus import Corpus, Spans
+from nerblend.errors import InputError
+from nerblend.noisy.denoise import denoise
+from nerblend.noisy.evidence import ROLES, Evidence
+from nerblend.noisy.gazetteer import Gazetteer
+from nerblend.noisy.matching import gene_spans, is_balanced, longest
+from nerblend.taggers.base import CrfSettings, TaggerSettings
+from nerblend.taggers.bootstrap_decisions import score_names
+from nerblend.taggers.crf import Crf
+
+FEATURES = (
+    "bias lower@-2..2 shape brief@-1..1 prefix3 suffix2 suffix3 suffix4 grams4 pieces length "
+    "match role@-1..1 role+lower@-1 role+lower@1 usually-before usually-after"
+).split()
+ABBREVIATION_FEATURES = ["long-form", "short-form", "defining"]
+
+
+class BootstrapSettings(TaggerSettings):
+    relabel: bool = True
+    partial_labels: bool = True
+    abbreviations: bool = True
+    hidden_names: float = Field(0.15, ge=0, le=1)
+    document_weight: float = Field(0.8, ge=0, le=1)
+    threshold: float = Field(0.45, gt=0, lt=1)
+    listed_threshold: float = Field(0.05, ge=0, lt=1)
+    c2: float = Field(1.0, gt=0)
+    seed: int = Field(0, ge=0)
+
+
+class Bootstrap:
+    gazetteer: Gazetteer
+    crf: Crf
+
+    def __init__(self, settings: BootstrapSettings, threads: int = 1) -> None:
+        self.settings, self.threads = settings, threads
+
+    def fit(self, corpus: Corpus, spans: Spans, gazetteer: Gazetteer | None = None) -> Self:
+        """`spans` come from gene lists. Without a gazetteer, they are the only names known."""
+        if not len(spans):
+            raise InputError("the corpus has no names to learn from; see `nerblend annotate`.")
+        settings, strings = self.settings, spans.strings(corpus.words)
+        self.gazetteer = gazetteer or Gazetteer.of(zip(strings, strings, strict=True))
+        evidence = Evidence.gather(corpus, self.gazetteer)
+        listed = gene_spans(spans.start, spans.end)
+        names, doubtful = denoise(evidence, listed, settings.relabel, settings.abbreviations)
+        allowed = ROLES.encode(names, len(corpus))[:, None] == np.arange(len(ROLES))
+        allowed[doubtful & settings.partial_labels] = True
+        # Every listed name is in the gazetteer. Hiding some teaches the CRF about unknown ones.
+        draws = np.random.default_rng(settings.seed).random(len(self.gazetteer.status))
+        columns = evidence.columns(hidden=draws < settings.hidden_names)
+        features = (*FEATURES, *ABBREVIATION_FEATURES * settings.abbreviations)
+        crf = CrfSettings(
+            features=features, scheme=ROLES.name, c2=settings.c2, min_count=2, tolerance=1e-3
+        )
+        self.crf = Crf(crf, self.threads).fit(corpus, names, allowed, columns)
+        return self
+
+    def predict(self, corpus: Corpus, listed: Spans | None = None) -> Spans:
+        """Names that the articles' gene lists match, if given, pass a lower threshold."""
+        settings, evidence = self.settings, Evidence.gather(corpus, self.gazetteer)
+        marginals = self.crf.marginals(corpus, evidence.columns())
+        spans, score = score_names(corpus, marginals, settings.document_weight)
+        accepted = score > settings.threshold
+        if listed is not None:
+            accepted |= spans.found_in(listed) & (score > settings.listed_threshold)
+        accepted &= is_balanced(corpus, spans) & ~evidence.abbreviations.spans_a_definition(spans)
+        return longest(len(corpus), spans.take(accepted))
+
+    def state(self) -> State:
+        values = {"settings": self.settings.model_dump(), "gazetteer": self.gazetteer.status}
+        return State.nest(values, {"crf": self.crf.state()})
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        tagger = cls(BootstrapSettings.parse(state.values["settings"]))
+        tagger.gazetteer = Gazetteer(state.values["gazetteer"])
+        tagger.crf = Crf.restore(state.part("crf"))
+        return tagger
