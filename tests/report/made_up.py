@@ -139,7 +139,7 @@ def genes(folder, with_papers=True):
     ]
     documents = _documents(keys, scores, 2, documents=24 if with_papers else 14)
     totals = _copied(_totals(documents, keys), "heldout", 2)
-    parts = [(f"noisy-{n}", "abstracts", "hmm", "all", 50 + n / 2) for n in (20, 40)]
+    parts = [(f"noisy-{n}", "abstracts", "hmm", "all", 50 + n / 3) for n in (20, 40, 93)]
     parts = _documents(keys, parts, 3, documents=14)
     corpora = ["noisy", "abstracts", "papers"][: 2 + with_papers]
     example = dict.fromkeys(EXAMPLE_COLUMNS, "gene") | {"kind": "missed"}
@@ -151,7 +151,9 @@ def genes(folder, with_papers=True):
             {"corpus": corpora, "documents": [93, 14, 10][: len(corpora)], "source": "GO lists"}
         ).assign(sentences=9, tokens=90, names=8, unique_names=4, unique_other_tokens=50),
         labelling=pd.DataFrame([{"documents": 9, "gold": 100, "found": 80, "exact": 60}]),
-        curve=_totals(parts, keys).assign(train_docs=[20, 40])[["train_docs", *keys[1:3], *COUNTS]],
+        curve=_totals(parts, keys).assign(train_docs=[20, 40, 93])[
+            ["train_docs", *keys[1:3], *COUNTS]
+        ],
         ablations=pd.DataFrame(
             {"method": "bootstrap", "variant": ["full", "no lexicon"], "test": "abstracts"}
         ).assign(gold=100, found=100, exact=[80, 75]),

@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from matplotlib.figure import Figure as Canvas
@@ -68,6 +69,25 @@ def test_another_corpus_gets_no_published_figure_and_no_claim(counts):
     text += "".join(each.title + each.caption for each in contents.figures(study))
     assert not re.search(r"published|paper|2004 |Table \d|Figure \d", text, re.IGNORECASE)
     assert contents.papers([study]) == []
+
+
+def test_a_config_with_few_methods_still_gets_its_tables_and_claims(counts):
+    def without(name, methods):
+        study = contents.load(name, counts / name)
+        kept = {stem: rows[~rows.isin(methods).any(axis=1)] for stem, rows in study.counts.items()}
+        return replace(study, counts=kept)
+
+    studies = [
+        without("jnlpba", ["exp", "exp-per-type", "crf", "span"]),
+        without("genes-fly", ["hmm", "crf2", "crf2-no-syntax", "switch", "bootstrap"]),
+    ]
+    names = [{each.name for each in (*contents.tables(s), *contents.figures(s))} for s in studies]
+    assert {"headline", "table4-methods-10", "voters"} <= names[0]
+    assert {"headline", "table2-noisy-abstracts", "seen-unseen"} <= names[1]
+    assert not {"weights", "corpus-size"} & (names[0] | names[1])
+    si, vlachos = contents.papers(studies)
+    assert si.tally("public") == {"holds": 2, "not tested": 6}
+    assert vlachos.tally("genes-fly") == {"not tested": 8}
 
 
 def test_everything_from_the_sample_is_marked(counts):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from nerblend.cli.options import reading
+from nerblend.cli.options import Gold, Predictions, reading
 from nerblend.files import STANDARD, read_bytes, write_bytes, write_text
 from nerblend.formats.labelled import ReadOptions
 
@@ -17,11 +17,8 @@ log = logging.getLogger(__name__)
 @reading
 def command(
     options: ReadOptions,
-    gold: Annotated[Path, typer.Argument(metavar="GOLD", help="The right labels.")],
-    predictions: Annotated[
-        list[str],
-        typer.Argument(metavar="PRED...", help="Two or more systems' outputs: PATH or NAME=PATH."),
-    ],
+    gold: Gold,
+    predictions: Predictions,
     output: Annotated[
         Path,
         typer.Option(
@@ -43,7 +40,7 @@ def command(
     splits: Annotated[int, typer.Option(min=1, help="Random splits of each size.")] = 5,
     seed: Annotated[int, typer.Option(min=0, help="For the splits and the resampling.")] = 2005,
 ) -> None:
-    """Compare systems and their combinations, with significance tests and a report.
+    """Compare two or more systems and their combinations, with tests and a report.
 
     Prints the headline table, and writes DIR/report.html, tables/, figures/ and the counts.
 

@@ -52,11 +52,12 @@ def load_all(folder: Path) -> list[AnyStudy]:
 
 
 def tables(study: AnyStudy) -> list[table.Table]:
-    if isinstance(study, genes.Genes):
-        made = gene_tables.tables(study)
-    else:
-        made = combination_tables.tables(study)
-    return [replace(each, basis=study.basis) for each in made]
+    made = (
+        gene_tables.tables(study)
+        if isinstance(study, genes.Genes)
+        else combination_tables.tables(study)
+    )
+    return [replace(each, basis=study.basis) for each in made if len(each.rows)]
 
 
 def figures(study: AnyStudy) -> list[figure.Figure]:

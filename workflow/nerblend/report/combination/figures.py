@@ -170,9 +170,12 @@ def _weights(study: Combination, canvas: Canvas) -> None:
 
 
 def _agreement(study: Combination, canvas: Canvas) -> None:
+    squares = {pool: study.agreement(pool) for pool in study.pools}
+    values = np.concatenate([square.to_numpy().ravel() for square in squares.values()])
+    scale = Normalize(np.nanmin(values) - 1, np.nanmax(values) + 1)
     for pool, axes in _pool_panels(study, canvas):
-        square = study.agreement(pool)
-        _heatmap(axes, square, "Blues", Normalize(), "F (%)", 0)
+        square = squares[pool]
+        _heatmap(axes, square, "Blues", scale, "F (%)", 0)
         axes.set_xlabel("F (%) against the system of this rank")
         size = 8 if len(square) <= 20 else 5.5
         names = [f"{label(name)}  {rank}" for rank, name in enumerate(square.index, 1)]

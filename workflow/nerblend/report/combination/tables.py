@@ -103,7 +103,8 @@ def _headline(study: Combination) -> Table:
     )
     if len(where(study.counts["corpus"], corpus="training")):
         sentences.append("Both rows of span also learn from the training corpus.")
-    methods = distinct(method for rows in pools.values() for method in rows.index)
+    names = [method for rows in pools.values() for method in rows.index]
+    methods = distinct(["best-single", *votes(names), *names])
     return Table(
         "headline",
         "Combined systems against the best one",
@@ -292,10 +293,8 @@ def _overlap(study: Combination) -> Table | None:
     )
 
 
-def _weights(study: Combination) -> Table | None:
+def _weights(study: Combination) -> Table:
     counts = where(study.counts["weights"], train_docs=study.size)
-    if counts.empty:
-        return None
     key = ["pool", "method", "category", "system"]
     rows = counts.groupby(key, sort=False)["weight"].agg(["mean", "std"]).reset_index()
     headings = {"category": "Category", "system": "System", "mean": "Weight", "std": "SD"}

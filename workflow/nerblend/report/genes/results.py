@@ -7,10 +7,12 @@ import pandas as pd
 
 from nerblend.evaluation.scores import rates
 from nerblend.report.study import Study, caution, distinct, f_of, published, where, with_rates
+from nerblend.report.table import in_order
 
 COUNTS = ("scores", "corpora", "labelling", "curve")
 KEY = ["train", "test", "method", "subset"]
 SUBSETS = ["all", "seen", "unseen"]
+PAPER_METHODS = ("hmm", "crf1", "crf2", "crf2-no-syntax", "switch", "constrained")
 PAPER_DATA = "published (other corpora)"
 CORPORA = {"noisy": "noisy abstracts", "abstracts": "gold abstracts", "papers": "full papers"}
 EXPERIMENTS = {
@@ -55,7 +57,8 @@ class Genes(Study):
         )
         scores = scores.merge(self.counts["intervals"].drop(columns="f"), how="left", on=KEY)
         theirs = published("vlachos2007").astype({"gold": "Int64"})
-        return scores.merge(theirs, how="left", on=KEY, suffixes=("", "_published"))
+        scores = scores.merge(theirs, how="left", on=KEY, suffixes=("", "_published"))
+        return in_order(scores, train=["noisy", "gold"], test=CORPORA, method=self.methods)
 
     @cached_property
     def experiments(self) -> dict[str, pd.DataFrame]:
@@ -68,8 +71,10 @@ class Genes(Study):
 
     @cached_property
     def methods(self) -> list[str]:
-        """In the order of the counts, with this project's own method last."""
-        return sorted(distinct(self.scores["method"]), key=lambda method: method == "bootstrap")
+        """The paper's taggers, then any others, then this project's own."""
+        present = distinct(self.counts["scores"]["method"])
+        ordered = distinct([*PAPER_METHODS, *sorted(present, key=lambda name: name == "bootstrap")])
+        return [method for method in ordered if method in present]
 
     @cached_property
     def curve(self) -> pd.DataFrame:
@@ -77,9 +82,4 @@ class Genes(Study):
         curve = with_rates(self.counts["curve"])
         curve = curve.assign(train="noisy-" + curve["train_docs"].astype(str), subset="all")
         curve = curve.merge(self.counts["intervals"].drop(columns="f"), how="left", on=KEY)
-        whole = where(self.scores, train="noisy", subset="all").assign(
-            train_docs=where(self.counts["corpora"], corpus="noisy")["documents"].iloc[0]
-        )
-        rows = pd.concat([whole.merge(curve[["test", "method"]]), curve], ignore_index=True)
-        key = ["test", "method", "train_docs"]
-        return rows.drop_duplicates(key).sort_values(key)
+        return curve.sort_values(["test", "method", "train_docs"])

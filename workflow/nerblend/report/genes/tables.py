@@ -72,11 +72,9 @@ def _in_text(study: Genes) -> Table:
     )
 
 
-def _held_out(study: Genes) -> Table | None:
+def _held_out(study: Genes) -> Table:
     rows = where(study.scores, subset="all")
     rows = rows[rows["heldout_gold"] < rows["gold"]]
-    if rows.empty:
-        return None
     scores = {"gold": "Gold, all", "f": "F, all", "heldout_gold": "Gold, held out"}
     return Table(
         "held-out",
