@@ -78,7 +78,7 @@ def command(
         background = Background.learn(seen.corpus, typed_like(seen.spans, found), exclude=corpus)
         combiner = registry.create(method, background=background)
     if gold:
-        labelled, spans = locate(read(gold, options), corpus)
+        labelled, spans = locate(read(gold, options), corpus, options)
         spans = typed_like(spans, found)
         if found.types and not set(spans.types) & set(found.types):
             raise InputError(

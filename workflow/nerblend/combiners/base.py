@@ -14,6 +14,9 @@ from nerblend.errors import InputError
 Outputs = Mapping[str, Spans]
 Weight = tuple[str, str, float]  # system, category, weight
 
+# A CRF's time and memory grow with the square of the number of types.
+MAX_CRF_TYPES = 64
+
 log = logging.getLogger(__name__)
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from nerblend import chain
-from nerblend.combiners.base import TokenCombiner, Weight
+from nerblend.combiners.base import MAX_CRF_TYPES, TokenCombiner, Weight
 from nerblend.corpus import Integers
+from nerblend.errors import InputError
 
 C2 = 1.0
 
@@ -14,6 +15,8 @@ class TiedCrf(TokenCombiner):
     for agreeing with the label pair, and a weight for each transition."""
 
     def _learn(self, labels: Integers, gold: Integers, sentence_starts: Integers) -> None:
+        if len(self.scheme.types) > MAX_CRF_TYPES:
+            raise InputError(f"`{self.method}` takes up to {MAX_CRF_TYPES} types; use `span`.")
         objective = chain.Objective(
             *self._model(labels, sentence_starts), sentence_starts, gold, C2
         )

@@ -4,15 +4,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from nerblend import archive
 from nerblend.combiners.background import Background
-from nerblend.combiners.base import Combiner, Outputs
+from nerblend.combiners.base import Combiner
 from nerblend.combiners.exponential import Exponential
 from nerblend.combiners.span.model import SpanCombiner
 from nerblend.combiners.vote import Vote
-from nerblend.corpus import Corpus, SchemeName, Spans
+from nerblend.corpus import SchemeName
 from nerblend.errors import InputError
 
 PAPER_METHODS = ("exp", "exp-per-type", "crf", "crf-untied")
@@ -45,12 +43,6 @@ def create(
         f"there is no method `{method}`. Choose span, best-single, or one of these with or "
         f"without -iob2: vote, vote-K, {', '.join(PAPER_METHODS)}."
     )
-
-
-def predict_with_confidence(
-    combiner: Combiner, corpus: Corpus, outputs: Outputs
-) -> tuple[Spans, np.ndarray]:
-    return combiner.predict_with_confidence(corpus, outputs)
 
 
 def save(path: Path, combiner: Combiner) -> None:

@@ -1,13 +1,14 @@
 """The combination study of Si, Kanungo and Huang 2005, as blocks of rows for its count tables."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from nerblend.combiners.background import shared_documents
-from nerblend.combiners.base import Outputs
+from nerblend.combiners.base import MAX_CRF_TYPES, Outputs, Weight
 from nerblend.combiners.registry import TRAINED, create
 from nerblend.corpus import Corpus, Flags, Integers, Spans
 from nerblend.errors import InputError
@@ -16,15 +17,15 @@ from nerblend.evaluation.mistakes import find_mistakes
 from nerblend.evaluation.splits import draw_split, sizes_for
 from nerblend.progress import progress
 from nerblend.settings import Settings
-from nerblend.studies.combination_pool import Pool
+from nerblend.studies.combination_pool import UNLABELLED_SPAN, Pool
 from nerblend.studies.combination_tables import COUNTS, EXACT, Block, join
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SEED = 2005
-# The paper gives results for each type at these sizes; other sizes keep only documents' totals.
-SIZES_BY_TYPE = (0, 5, 10)
+
+log = logging.getLogger(__name__)
 
 
 class PoolSettings(Settings):
@@ -35,6 +36,7 @@ class SplitSettings(Settings):
     seed: int = SEED
     every_type: bool = True
     combiners: tuple[str, ...] = TRAINED
+    sizes_by_type: tuple[int, ...] = (5, 10)  # other sizes keep only each document's totals
 
 
 def run_study(
@@ -54,9 +56,17 @@ def run_study(
     if len(set(corpus.document_ids)) == 1:
         ids = tuple(map(str, range(1, len(corpus.sentence_starts))))
         corpus = Corpus(corpus.words, corpus.sentence_starts, corpus.sentence_starts, ids)
-    settings = SplitSettings(seed=seed, every_type=False)
-    jobs = list(product(dict.fromkeys(sizes or sizes_for(corpus)), range(1, splits + 1)))
+    sizes = list(dict.fromkeys(sizes or sizes_for(corpus)))
+    nearest_ten = min(sorted(sizes), key=lambda size: abs(size - 10))
     systems = Pool.of(pool, corpus, gold, outputs, training=training)
+    methods = TRAINED
+    if len(systems.types) > MAX_CRF_TYPES:
+        log.warning("With more than %d types, the CRF combiners are left out.", MAX_CRF_TYPES)
+        methods = tuple(method for method in TRAINED if not method.startswith("crf"))
+    settings = SplitSettings(
+        seed=seed, every_type=False, combiners=methods, sizes_by_type=(5, nearest_ten)
+    )
+    jobs = list(product(sizes, range(1, splits + 1)))
     fixed = systems.fixed_counts()
     blocks = [*system_blocks(systems, {}, training), *unlabelled_blocks(systems, fixed)]
     with progress("Combining", len(jobs)) as update:
@@ -83,7 +93,7 @@ def system_blocks(
         for subset, members in chosen.items():
             totals = dict(zip(COUNTS, counts[members].sum(axis=(0, 1)).tolist(), strict=True))
             yield {"table": "subsets", **names, "subset": subset, **totals}
-        yield _document_block(pool, _run(pool, f"system:{system}"), counts)
+        yield _document_block(pool, _run(pool, f"system:{system}"), counts, by_type=True)
         yield from _mistake_blocks(pool, system, pool.outputs[system])
 
 
@@ -102,11 +112,11 @@ def unlabelled_blocks(pool: Pool, fixed: dict[str, Integers]) -> Iterator[Block]
         }
     for method, counts in fixed.items():
         yield from _score_blocks(pool, _run(pool, method), counts)
-    span = create("span", background=pool.background).fit(pool.corpus, pool.outputs)
-    combined = span.predict(pool.corpus, pool.outputs)
+    span = create("span", background=pool.background)
+    combined = pool.combine(span)
     yield from _score_blocks(pool, _run(pool, "span"), pool.count(combined))
     yield from _weight_blocks(_run(pool, "span"), span.weights())
-    yield from _mistake_blocks(pool, "span (no labels)", combined)
+    yield from _mistake_blocks(pool, UNLABELLED_SPAN, combined)
 
 
 def split_blocks(
@@ -116,14 +126,14 @@ def split_blocks(
     drawn = draw_split(pool.corpus, pool.gold, size, split, settings.seed, settings.every_type)
     yield {"table": "splits", "train_docs": size, "split": split, "document": drawn}
     is_test = ~np.isin(pool.documents.values, drawn)
+    by_type = size in settings.sizes_by_type
     for method, counts in fixed.items():
-        yield from _score_blocks(pool, _run(pool, method, size, split), counts, is_test)
+        yield from _score_blocks(pool, _run(pool, method, size, split), counts, is_test, by_type)
     for method in settings.combiners:
         combiner = create(method, tie_order=pool.types, background=pool.background)
-        combiner.fit(pool.corpus, pool.outputs, pool.gold, pool.tokens_of(~is_test))
-        counts = pool.count(combiner.predict(pool.corpus, pool.outputs))
+        counts = pool.count(pool.combine(combiner, labelled=~is_test))
         run = _run(pool, method, size, split)
-        yield from _score_blocks(pool, run, counts, is_test)
+        yield from _score_blocks(pool, run, counts, is_test, by_type)
         yield from _weight_blocks(run, combiner.weights())
 
 
@@ -132,7 +142,7 @@ def _run(pool: Pool, method: str, size: int = 0, split: int = 0) -> Block:
 
 
 def _score_blocks(
-    pool: Pool, run: Block, counts: Integers, is_test: Flags | None = None
+    pool: Pool, run: Block, counts: Integers, is_test: Flags | None = None, by_type: bool = True
 ) -> Iterator[Block]:
     if is_test is not None:
         counts = counts * is_test[:, None, None]
@@ -140,7 +150,7 @@ def _score_blocks(
     yield {"table": "scores", **run, **_by_type(pool, counts)} | {
         f"even_{c}": even[c] for c in EXACT
     }
-    yield _document_block(pool, run, counts)
+    yield _document_block(pool, run, counts, by_type)
 
 
 def _by_type(pool: Pool, counts: Integers) -> Block:
@@ -152,8 +162,8 @@ def _with_total(counts: Integers) -> Integers:
     return np.concatenate([counts.sum(axis=1, keepdims=True), counts], axis=1)
 
 
-def _document_block(pool: Pool, run: Block, counts: Integers) -> Block:
-    types = ["all", *(pool.types if run["train_docs"] in SIZES_BY_TYPE else ())]
+def _document_block(pool: Pool, run: Block, counts: Integers, by_type: bool) -> Block:
+    types = ["all", *(pool.types if by_type else ())]
     cells = _with_total(counts[:, :, : len(EXACT)])[:, : len(types)]
     document, kind = np.nonzero(cells.any(axis=2))
     return {
@@ -165,7 +175,7 @@ def _document_block(pool: Pool, run: Block, counts: Integers) -> Block:
     }
 
 
-def _weight_blocks(run: Block, weights: Sequence[tuple[Any, ...]]) -> Iterator[Block]:
+def _weight_blocks(run: Block, weights: Sequence[Weight]) -> Iterator[Block]:
     if weights:
         systems, categories, values = map(list, zip(*weights, strict=True))
         rounded = [round(value, 4) for value in values]

@@ -29,9 +29,7 @@ def span_ablations(
         total = np.zeros((len(pool.documents.values), len(EXACT)), np.int64)
         for ids in drawn:
             is_test = ~np.isin(pool.documents.values, ids)
-            combiner = SpanCombiner(pool.background, without)
-            combiner.fit(pool.corpus, pool.outputs, pool.gold, pool.tokens_of(~is_test))
-            counts = pool.count(combiner.predict(pool.corpus, pool.outputs))
+            counts = pool.count(pool.combine(SpanCombiner(pool.background, without), ~is_test))
             total[is_test] += counts[is_test, :, : len(EXACT)].sum(axis=1)
         variant = f"no-{without[0]}" if without else "full"
         for test, rows in (("all", total), ("even", total[pool.with_parity(0)])):

@@ -9,16 +9,18 @@ import numpy as np
 
 from nerblend import archive
 from nerblend.combiners.background import Background
-from nerblend.combiners.base import Outputs, ordered_types
+from nerblend.combiners.base import Combiner, Outputs, ordered_types
 from nerblend.combiners.registry import create
 from nerblend.combiners.stored import corpus_from, corpus_state, spans_from, spans_state
 from nerblend.combiners.vote import ranking
 from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
+from nerblend.errors import InputError
 from nerblend.evaluation.oracles import oracle_span, oracle_token
 from nerblend.evaluation.scores import count, rates
 from nerblend.studies.combination_tables import COUNTS
 
 LARGEST_PARTIAL_VOTE = 8
+UNLABELLED_SPAN = "span (no labels)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +49,12 @@ class Pool:
         types = ordered_types(
             [*outputs.values(), gold], [*tie_order, *ordered_types([*ranked.values()])]
         )
+        if not len(gold):
+            raise InputError("the gold has no entities, so there is nothing to compare with.")
+        if "all" in types or UNLABELLED_SPAN in outputs:
+            raise InputError(
+                f"the tables use the type `all` and the system `{UNLABELLED_SPAN}`; rename yours."
+            )
         background = Background.learn(*training, exclude=corpus) if training else None
         return cls(name, corpus, gold, ranked, types, background)
 
@@ -62,6 +70,19 @@ class Pool:
 
     def tokens_of(self, documents: Flags) -> Flags:
         return documents[self.documents.ids][self.corpus.document_of]
+
+    @cached_property
+    def unranked(self) -> Outputs:
+        """The outputs by name, in an order that owes nothing to test labels."""
+        return dict(sorted(self.outputs.items()))
+
+    def combine(self, combiner: Combiner, labelled: Flags | None = None) -> Spans:
+        """Fit `combiner`, with the gold of the `labelled` documents if any, and label all."""
+        if labelled is None:
+            combiner.fit(self.corpus, self.unranked)
+        else:
+            combiner.fit(self.corpus, self.unranked, self.gold, self.tokens_of(labelled))
+        return combiner.predict(self.corpus, self.unranked)
 
     def count(self, found: Spans) -> Integers:
         """`COUNTS` as [document, type, count]."""

@@ -43,8 +43,7 @@ def held_out_pool(training: Background, taggers: Sequence[str]) -> Pool:
 
 
 def _cases(pool: Pool, labelled: Flags) -> list[Case]:
-    # By name, since the pool's own order is a ranking on all test labels.
-    outputs = [pool.outputs[name] for name in sorted(pool.outputs)]
+    outputs = list(pool.unranked.values())
     choices = [(outputs, True), (outputs, False)]
     choices += [((outputs[size:] + outputs)[:size], t) for size, t in SMALLER_POOLS]
     return [

@@ -7,8 +7,8 @@ import numpy as np
 
 from nerblend.combiners.span.candidates import Candidates, groups
 from nerblend.combiners.span.evidence import Columns, group_of
-from nerblend.combiners.span.selection import Selections
 from nerblend.corpus import Column, Flags, Integers, Spans
+from nerblend.corpus.selection import Selections
 
 BIAS = "votes.bias"
 # Standard deviations of the prior: how far a few labelled documents may move each kind of weight.
@@ -16,6 +16,7 @@ SPREAD = {
     "bias": 0.2,
     "column": 0.06,
     "group": 0.12,  # a factor on all the weights of one group of evidence
+    "votes": 0.2,
     "variation": 0.7,
     "system": 0.2,
     "run": 1.5,
@@ -26,8 +27,8 @@ SPREAD = {
     "last": 0.2,
     "after": 0.2,
 }
-# The systems' weights share a Student prior, so clear differences between systems are believed.
-SYSTEM_DEGREES = 2.0
+# All but the keys' weights have a Student prior, so that clear evidence can move them far.
+DEGREES = 2.0
 
 
 class Prior(NamedTuple):
@@ -36,6 +37,7 @@ class Prior(NamedTuple):
     first: dict[str, float]
     second: dict[str, float]
     variations: list[dict[str, float]]
+    wordless: dict[str, float]  # for files that hold labels alone
 
 
 class Adjustment(NamedTuple):
@@ -47,7 +49,8 @@ class Adjustment(NamedTuple):
 
 
 def adjust(
-    prior: Prior,
+    weights: dict[str, float],
+    variations: list[dict[str, float]],
     candidates: Candidates,
     columns: Columns,
     keys: dict[str, Column],
@@ -55,18 +58,18 @@ def adjust(
     known: Flags,
     gold: Spans,
 ) -> Adjustment:
-    """Move `prior` towards what `gold` says of the `known` candidates.
+    """Move `weights` towards what `gold` says of the `known` candidates.
 
     Candidates with one number in `runs` tend to be right or wrong together. Each run gets a weight
     that absorbs this, so that one repeated error is not learnt as many.
     """
     spans, systems = candidates.spans.take(known), candidates.proposed.shape[1]
     features = np.column_stack([*(c[known] for c in columns.values()), candidates.proposed[known]])
-    start, *variations = (
-        np.append([weights[name] for name in columns], np.zeros(systems))
-        for weights in (prior.second, *prior.variations)
+    start, *directions = (
+        np.append([each[name] for name in columns], np.zeros(systems))
+        for each in (weights, *variations)
     )
-    moves = _moves(list(columns), start, variations, features.mean(axis=0))
+    moves = _moves(list(columns), start, directions, features.mean(axis=0))
     keys = {name: key.take(known) for name, key in keys.items()}
     ids = {name: key.ids for name, key in keys.items()} | {"run": groups(runs[known])}
     bounds = np.cumsum([len(moves), *(each.max() + 1 for each in ids.values())])
@@ -78,17 +81,16 @@ def adjust(
         by_key = (SPREAD[name] * w[ids[name]] for name, w in zip(ids, sparse, strict=True))
         loss, error = loss_of(sum(by_key, scores + effects @ dense))
         slopes = (SPREAD[name] * np.bincount(each, error) for name, each in ids.items())
-        own, rest = point[:systems], point[systems:]
-        strength, width = SYSTEM_DEGREES + systems, SYSTEM_DEGREES + own @ own
-        penalty = (strength * np.log(width) + rest @ rest) / 2
-        pull = np.append(own * strength / width, rest)
+        words = point[len(dense) :]
+        penalty = ((DEGREES + 1) * np.log1p(dense**2 / DEGREES).sum() + words @ words) / 2
+        pull = np.append((DEGREES + 1) * dense / (DEGREES + dense**2), words)
         return loss + penalty, np.concatenate([error @ effects, *slopes]) + pull
 
     dense, *sparse = np.split(minimum(objective, bounds[-1]), bounds[:-1])
-    weights = start + dense @ moves
+    moved = start + dense @ moves
     return Adjustment(
-        dict(zip(columns, weights[:-systems].tolist(), strict=True)),
-        weights[-systems:],
+        dict(zip(columns, moved[:-systems].tolist(), strict=True)),
+        moved[-systems:],
         {
             name: dict(zip(key.values, (SPREAD[name] * fitted).tolist(), strict=True))
             for (name, key), fitted in zip(keys.items(), sparse[:-1], strict=True)
@@ -99,7 +101,7 @@ def adjust(
 def _moves(
     names: list[str], start: np.ndarray, variations: list[np.ndarray], means: np.ndarray
 ) -> np.ndarray:
-    """Rows of changes to the weights, each one standard deviation long; the systems' come first.
+    """Rows of changes to the weights, each one standard deviation long.
 
     All but the last leave the mean score alone, and a system gains only what the others lose.
     """
@@ -110,6 +112,7 @@ def _moves(
             SPREAD["system"] * (each[-systems:] - each[-systems:].mean(axis=0)),
             SPREAD["column"] * each[:-systems],
             SPREAD["group"] * start * (np.unique(group[:-systems])[:, None] == group),
+            SPREAD["votes"] * start * (group == "votes"),
             *(SPREAD["variation"] * variation for variation in variations),
         ]
     )

@@ -18,7 +18,6 @@ Columns = dict[str, np.ndarray]
 ACTION_ENDINGS = ("ion", "ing", "ity")
 # Where each sentence is a document, its neighbours are probably from the same text.
 SENTENCES_AS_DOCUMENT = 10
-WORDLESS = ("votes", "rivals")
 # These count for more, or less, where few systems propose the candidate.
 IN_DOUBT = (
     "document.same",
@@ -51,17 +50,18 @@ class Evidence:
     def columns(self, share: np.ndarray, belief: np.ndarray) -> Columns:
         """All the evidence, given each candidate's `share` of the weighted votes."""
         columns = (
-            vote_columns(share)
-            | self._rivals(share)
+            self.wordless_columns(share)
             | self._repeats(belief)
             | self._neighbours(belief)
             | _named("boundaries", **self._boundaries(slice(len(self.corpus)), self.spans, belief))
             | self._shape
             | self._training
         )
-        if len(self.corpus.words.values) == 1:  # labels alone: every word is one placeholder
-            columns |= {n: np.zeros(len(share)) for n in columns if group_of(n) not in WORDLESS}
         return columns | {f"{name}_if_doubted": columns[name] * (1 - share) for name in IN_DOUBT}
+
+    def wordless_columns(self, share: np.ndarray) -> Columns:
+        """The evidence that needs only the labels."""
+        return vote_columns(share) | self._rivals(share)
 
     def _rivals(self, share: np.ndarray) -> Columns:
         """The votes for candidates that overlap this one, by how they differ from it."""

@@ -13,8 +13,10 @@ from nerblend.combiners.span.candidates import Candidates
 from nerblend.combiners.span.evidence import Columns, group_of, vote_columns
 from nerblend.combiners.span.reading import Reading, weighted_sum
 from nerblend.combiners.span.reliability import vote_weights
-from nerblend.combiners.span.selection import expected_f_threshold
 from nerblend.corpus import Corpus, Flags, Spans
+from nerblend.corpus.selection import expected_f_threshold
+from nerblend.errors import InputError
+from nerblend.formats.labelled import has_words
 
 PRIOR_FILE = Path(__file__).with_name("prior.json")
 
@@ -38,24 +40,38 @@ class SpanCombiner(Combiner):
             self.votes = np.full(len(outputs), 1 / len(outputs))
         else:
             self.votes = vote_weights(candidates.proposed)
-        reading, columns = self._read(corpus, candidates)
+        self.wordless = not has_words(corpus)
+        reading, columns, weights = self._read(corpus, candidates)
         self._fitted_on = (corpus, list(outputs.values()), reading, columns)
-        prior = self.prior
-        if "second-pass" in self.without:
-            prior = prior._replace(second=prior.first)
-        self.adjustment = Adjustment(prior.second, np.zeros(len(outputs)), {})
+        self.adjustment = Adjustment(weights, np.zeros(len(outputs)), {})
         known = labelled[candidates.spans.start]
         if known.any() and "labels" not in self.without:
-            keys = {} if "words" in self.without else reading.evidence.keys
-            runs = reading.evidence.runs
-            self.adjustment = adjust(prior, candidates, columns, keys, runs, known, gold)
+            evidence = reading.evidence
+            keys = {} if "words" in self.without else evidence.keys
+            self.adjustment = adjust(
+                weights,
+                self.prior.variations,
+                candidates,
+                columns,
+                keys,
+                evidence.runs,
+                known,
+                gold,
+            )
 
-    def _read(self, corpus: Corpus, candidates: Candidates) -> tuple[Reading, Columns]:
+    def _read(
+        self, corpus: Corpus, candidates: Candidates
+    ) -> tuple[Reading, Columns, dict[str, float]]:
+        """The evidence that the final scores rest on, and its built-in weights."""
         reading = Reading(corpus, candidates, self.background, self.votes)
-        columns = self._kept(reading.first_pass())
-        if "second-pass" not in self.without:
-            columns = self._kept(reading.second_pass(columns, self.prior.first))
-        return reading, columns
+        if self.wordless:
+            return reading, reading.without_words(), self.prior.wordless
+        if not has_words(corpus):
+            raise InputError("this model needs the words, and these files hold only labels.")
+        first = self._kept(reading.first_pass())
+        if "second-pass" in self.without:
+            return reading, first, self.prior.first
+        return reading, self._kept(reading.second_pass(first, self.prior.first)), self.prior.second
 
     def _kept(self, columns: Columns) -> Columns:
         return {
@@ -74,7 +90,7 @@ class SpanCombiner(Combiner):
         if self._fitted_on is not None and self._fitted_on[:2] == (corpus, ordered):
             reading, columns = self._fitted_on[2:]
         else:
-            reading, columns = self._read(corpus, Candidates.of(ordered))
+            reading, columns, _ = self._read(corpus, Candidates.of(ordered))
         candidates, adjustment = reading.candidates, self.adjustment
         scores = weighted_sum(columns, adjustment.columns)
         scores += candidates.proposed @ adjustment.systems
@@ -95,11 +111,12 @@ class SpanCombiner(Combiner):
     def state(self) -> State:
         parts = {"background": self.background.state()} if self.background else {}
         columns, systems, keys = self.adjustment
-        values = {"prior": self.prior, "votes": self.votes.tolist()}
+        values = {"prior": self.prior, "votes": self.votes.tolist(), "wordless": self.wordless}
         return State.nest(values | {"adjustment": [columns, systems.tolist(), keys]}, parts)
 
     def restore(self, state: State) -> None:
         self.prior, self.votes = Prior(*state.values["prior"]), np.array(state.values["votes"])
+        self.wordless = state.values["wordless"]
         columns, systems, keys = state.values["adjustment"]
         self.adjustment = Adjustment(columns, np.array(systems), keys)
         if "background" in state.values:

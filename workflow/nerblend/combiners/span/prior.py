@@ -7,6 +7,7 @@ import numpy as np
 from nerblend.combiners.background import Background
 from nerblend.combiners.span.adjustment import Prior, minimum, set_loss
 from nerblend.combiners.span.candidates import Candidates
+from nerblend.combiners.span.evidence import Columns
 from nerblend.combiners.span.reading import Reading
 from nerblend.combiners.span.reliability import vote_weights
 from nerblend.corpus import Corpus, Flags, Spans
@@ -26,37 +27,31 @@ class Case:
         labelled: Flags,
     ) -> None:
         candidates = Candidates.of(outputs)
-        self._reading = Reading(corpus, candidates, background, vote_weights(candidates.proposed))
-        self._known = labelled[candidates.spans.start]
-        self.columns = self._reading.first_pass()
-        known = candidates.spans.take(self._known)
+        self.reading = Reading(corpus, candidates, background, vote_weights(candidates.proposed))
+        self.known = labelled[candidates.spans.start]
+        known = candidates.spans.take(self.known)
         self.loss = set_loss(known, known.found_in(gold))
-
-    def features(self) -> np.ndarray:
-        return np.column_stack(list(self.columns.values()))[self._known]
-
-    def next_pass(self, weights: dict[str, float]) -> None:
-        self.columns = self._reading.second_pass(self.columns, weights)
 
 
 def fit_prior(collections: Sequence[Sequence[Case]]) -> Prior:
     """Weights that suit all the cases, and how those of each collection alone would differ."""
     cases = [case for collection in collections for case in collection]
-
-    def named(weights: np.ndarray) -> dict[str, float]:
-        return dict(zip(cases[0].columns, (weights.round(2) + 0.0).tolist(), strict=True))
-
-    first = named(_best_weights(cases, np.zeros(len(cases[0].columns))))
-    for case in cases:
-        case.next_pass(first)
-    second = _best_weights(cases, np.zeros(len(cases[0].columns)))
-    variations = [named(_best_weights(each, second) - second) for each in collections]
-    return Prior(first, named(second), variations)
+    columns = {case: case.reading.first_pass() for case in cases}
+    first = _best_change(columns)
+    columns = {case: case.reading.second_pass(columns[case], first) for case in cases}
+    second = _best_change(columns)
+    variations = [_best_change({case: columns[case] for case in c}, second) for c in collections]
+    wordless = _best_change({case: case.reading.without_words() for case in cases})
+    return Prior(first, second, variations, wordless)
 
 
-def _best_weights(cases: Sequence[Case], centre: np.ndarray) -> np.ndarray:
-    """The most probable weights under a Gaussian prior around `centre`."""
-    features = [case.features() for case in cases]
+def _best_change(
+    cases: dict[Case, Columns], start: dict[str, float] | None = None
+) -> dict[str, float]:
+    """The most probable change to the weights `start`, or to zeros, under a Gaussian prior."""
+    names = list(next(iter(cases.values())))
+    centre = np.array([start[name] if start else 0.0 for name in names])
+    features = [np.column_stack(list(each.values()))[case.known] for case, each in cases.items()]
     precision = PRECISION * len(cases)
     curvature = sum(each.T @ each for each in features) / 8 + precision * np.eye(len(centre))
     whiten = np.linalg.cholesky(np.linalg.inv(curvature))
@@ -69,4 +64,5 @@ def _best_weights(cases: Sequence[Case], centre: np.ndarray) -> np.ndarray:
             total, gradient = total + loss, gradient + error @ each
         return total, gradient @ whiten
 
-    return centre + whiten @ minimum(objective, len(centre))
+    change = (whiten @ minimum(objective, len(centre))).round(2) + 0.0  # no negative zeros
+    return dict(zip(names, change.tolist(), strict=True))

@@ -6,8 +6,8 @@ from nerblend.combiners.background import Background
 from nerblend.combiners.span.candidates import Candidates
 from nerblend.combiners.span.evidence import Columns, Evidence, group_of
 from nerblend.combiners.span.reliability import habits
-from nerblend.combiners.span.selection import Selections
 from nerblend.corpus import Corpus
+from nerblend.corpus.selection import Selections
 
 # The groups of evidence by which a system's own proposals are judged.
 HABITS = {"form": ("shape",), "context": ("document", "neighbours", "boundaries")}
@@ -27,6 +27,9 @@ class Reading:
         self.evidence = Evidence(corpus, candidates, background)
         self.selections = Selections(candidates.spans)
         self.share = candidates.proposed @ votes
+
+    def without_words(self) -> Columns:
+        return self.evidence.wordless_columns(self.share)
 
     def first_pass(self) -> Columns:
         """The evidence when each candidate is trusted as far as the votes go."""

@@ -6,7 +6,8 @@ recursion steps through all clusters together: the first span of each, then the 
 
 import numpy as np
 
-from nerblend.corpus import Flags, Integers, Spans
+from nerblend.corpus.columns import Flags, Integers
+from nerblend.corpus.spans import Spans
 
 
 class _Sweep:

@@ -1,0 +1,107 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nerblend.combiners.background import Background
+from nerblend.combiners.registry import create
+from nerblend.combiners.span.candidates import Candidates
+from nerblend.combiners.span.phrases import MAX_WORDS, find_phrases
+from nerblend.combiners.span.reliability import vote_weights
+from nerblend.corpus import Column, Corpus, Spans
+from nerblend.evaluation.scores import f_score
+from tests.combiners.pools import first_documents, simulated_corpus, simulated_pool
+
+CORPUS, GOLD = simulated_corpus(80)
+LABELLED = first_documents(CORPUS, 10)
+
+
+def score(method, outputs, labelled=None, corpus=CORPUS):
+    combiner = create(method).fit(corpus, outputs, None if labelled is None else GOLD, labelled)
+    return f_score(GOLD.subset(~LABELLED), combiner.predict(corpus, outputs).subset(~LABELLED))
+
+
+def combined(sentences, *systems, background=None):
+    corpus = Corpus.of([[sentence.split() for sentence in sentences]])
+    outputs = {str(i): Spans.of(entities) for i, entities in enumerate(systems)}
+    combiner = create("span", background=background).fit(corpus, outputs)
+    return combiner.predict(corpus, outputs).triples()
+
+
+@pytest.mark.parametrize("systems", [2, 3, 8, 40])
+def test_without_labels_it_beats_every_system_and_the_vote(systems):
+    outputs = simulated_pool(GOLD, [0.3 + systems / 100] * systems)
+    best = max(f_score(GOLD, found) for found in outputs.values())
+    assert score("span", outputs) > max(best, score("vote-iob2", outputs))
+
+
+def test_copies_of_a_weak_system_do_not_outvote_the_others():
+    outputs = simulated_pool(GOLD, [0.5, 0.2, 0.2, 0.2])
+    near = (outputs["s0"].take(np.arange(len(outputs["s0"])) % 50 != i) for i in range(6))
+    crowded = outputs | {f"copy{i}": found for i, found in enumerate(near)}
+    assert score("span", crowded) > score("span", outputs) - 1 > score("vote-iob2", crowded) + 20
+
+
+def test_a_system_that_agrees_with_no_other_gets_little_weight():
+    junk = Spans(GOLD.start - 2, GOLD.start - 1, GOLD.type, GOLD.types)
+    outputs = [*simulated_pool(GOLD, [0.1, 0.2, 0.4]).values(), junk]
+    weights = vote_weights(Candidates.of(outputs).proposed)
+    assert weights.sum() == pytest.approx(1)
+    assert weights[0] > weights[1] > weights[2] > 2 * weights[3]
+
+
+def test_ten_documents_are_enough_to_find_a_much_stronger_system():
+    weak, strong = simulated_pool(GOLD, [0.4, 0.03]).values()
+    outputs = {"weak": weak, "strong": strong}
+    assert score("span", outputs, LABELLED) > f_score(GOLD, strong) - 1
+
+
+def test_it_needs_neither_words_nor_documents():
+    outputs = simulated_pool(GOLD, [0.3] * 4)
+    starts = CORPUS.sentence_starts
+    sentences = Corpus(CORPUS.words, starts, starts, tuple(map(str, starts[1:])))
+    bare = replace(sentences, words=Column.of(["_"] * len(CORPUS)))
+    for corpus in (sentences, bare):
+        assert score("span", outputs, corpus=corpus) > score("vote-iob2", outputs)
+
+
+def test_confidence_is_a_probability_that_sorts_right_from_wrong():
+    outputs = simulated_pool(GOLD, [0.5] * 3)
+    combiner = create("span").fit(CORPUS, outputs, GOLD, first_documents(CORPUS, 60))
+    found, confidence = combiner.predict_with_confidence(CORPUS, outputs)
+    right = found.found_in(GOLD)
+    assert (found.start[1:] >= found.end[:-1]).all()
+    assert confidence.mean() == pytest.approx(right.mean(), abs=0.05)
+    assert confidence[right].mean() > confidence[~right].mean() + 0.1
+
+
+@pytest.mark.parametrize("kind", ["X", "Y"])
+def test_a_tie_goes_to_the_type_that_the_document_or_the_training_corpus_uses(kind):
+    x, y = [(1, 2, "X")], [(1, 2, "Y")]
+    repeats = [(4, 5, kind), (7, 8, kind)]
+    assert combined(["we Abc saw"] * 3, x + repeats, y + repeats)[0] == (1, 2, kind)
+    training = Background(Corpus.of([[["Abc"], ["Abc"]]]), Spans.of([(0, 1, kind), (1, 2, kind)]))
+    assert combined(["we Abc saw"], x, y, background=training) == [(1, 2, kind)]
+
+
+def test_an_entity_does_not_end_inside_a_bracket():
+    assert combined(["the Abc ( D ) rose"], [(1, 4, "X")], [(1, 5, "X")]) == [(1, 5, "X")]
+
+
+def test_one_huge_entity_is_no_trouble():
+    single = [(i, i + 1, "X") for i in range(0, 2000, 2)]
+    assert combined(["Abc of " * 1000], [(0, 2000, "X")], single, single) == single
+
+
+@given(st.lists(st.integers(0, 2), min_size=1, max_size=MAX_WORDS), st.data())
+def test_phrases_are_found_wherever_a_plain_search_finds_them(words, data):
+    places = [(i, j) for j in range(len(words) + 1) for i in range(j)]
+    chosen = data.draw(st.lists(st.sampled_from(places), max_size=5))
+    spans = Spans.of((i, j, "X") for i, j in chosen)
+    phrase, found = find_phrases(np.array(words), spans)
+    for number, (start, end, _) in zip(phrase, spans.triples(), strict=True):
+        own = found.take(found.type == number)
+        expected = [(i, j) for i, j in places if words[i:j] == words[start:end]]
+        assert sorted(zip(own.start, own.end, strict=True)) == expected
