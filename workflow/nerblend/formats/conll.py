@@ -25,7 +25,7 @@ from nerblend.formats.tags import from_tags, iob2_tags, is_tag
 _TOKEN, _BLANK, _COMMENT, _DOCUMENT = range(4)
 _MARKER = re.compile(r"###MEDLINE:\s*(\S*)|#\s*newdoc\b(?:[ _]id\s*=\s*(.*))?|-DOCSTART-")
 _HEADER_LINES = 8
-_BLOCK_CHARACTERS = 1 << 20
+_BLOCK_CHARACTERS = 1 << 23
 _NAMES = {
     "token": re.compile(r"(token|word|form|text|term)s?", re.I),
     "label": re.compile(r"(.*[ _-])?(label|tag|ner?|bio|iob2?|pred|prediction|predicted)s?", re.I),
