@@ -11,6 +11,7 @@ from nerblend.combiners.span.candidates import Candidates
 from nerblend.combiners.span.phrases import MAX_WORDS, find_phrases
 from nerblend.combiners.span.reliability import vote_weights
 from nerblend.corpus import Column, Corpus, Spans
+from nerblend.errors import InputError
 from nerblend.evaluation.scores import f_score
 from tests.combiners.pools import first_documents, simulated_corpus, simulated_pool
 
@@ -63,8 +64,10 @@ def test_it_needs_neither_words_nor_documents():
     starts = CORPUS.sentence_starts
     sentences = Corpus(CORPUS.words, starts, starts, tuple(map(str, starts[1:])))
     bare = replace(sentences, words=Column.of(["_"] * len(CORPUS)))
-    for corpus in (sentences, bare):
-        assert score("span", outputs, corpus=corpus) > score("vote-iob2", outputs)
+    assert score("span", outputs, corpus=sentences) > score("vote-iob2", outputs)
+    assert score("span", outputs, corpus=bare) > score("best-single", outputs) + 10
+    with pytest.raises(InputError, match="needs the words"):
+        create("span").fit(CORPUS, outputs).predict(bare, outputs)
 
 
 def test_confidence_is_a_probability_that_sorts_right_from_wrong():

@@ -17,6 +17,7 @@ SPREAD = {
     "column": 0.06,
     "group": 0.12,  # a factor on all the weights of one group of evidence
     "votes": 0.2,
+    "context": 0.15,
     "variation": 0.7,
     "system": 0.2,
     "run": 1.5,
@@ -113,6 +114,7 @@ def _moves(
             SPREAD["column"] * each[:-systems],
             SPREAD["group"] * start * (np.unique(group[:-systems])[:, None] == group),
             SPREAD["votes"] * start * (group == "votes"),
+            SPREAD["context"] * start * (group != "votes"),
             *(SPREAD["variation"] * variation for variation in variations),
         ]
     )
