@@ -78,7 +78,9 @@ def test_the_p_value_is_that_of_trying_every_swap():
     ]
     exact = np.mean(np.array(gaps) >= gaps[0] - 1e-9)
     assert 0.05 < exact < 0.95
-    assert permutation_test(counts, PAIR, 20_000, 0)[0] == pytest.approx(exact, abs=0.01)
+    assert permutation_test(counts, PAIR, 512, 0)[0] == exact
+    sampled = [permutation_test(counts, PAIR, 499, seed)[0] for seed in range(40)]
+    assert np.mean(sampled) == pytest.approx(exact, abs=0.01)
 
 
 def test_the_interval_agrees_with_scipy():

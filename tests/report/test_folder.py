@@ -1,7 +1,7 @@
 import pytest
 
 from nerblend.errors import InputError
-from nerblend.files import write_text
+from nerblend.files import STANDARD, write_text
 from nerblend.report.folder import new_folder
 
 
@@ -54,7 +54,9 @@ def test_a_file_saved_during_the_run_is_not_lost(tmp_path):
     assert snapshot(tmp_path) == {tmp_path / "notes": b"mine"}
 
 
-def test_a_file_is_not_a_folder(tmp_path):
+def test_a_file_or_standard_output_is_not_a_folder(tmp_path):
+    with pytest.raises(InputError, match="standard output"):
+        fill(STANDARD, "a")
     (tmp_path / "gold").write_text("mine")
     with pytest.raises(InputError, match="this is a file"):
         fill(tmp_path / "gold", "a")

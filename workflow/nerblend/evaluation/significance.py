@@ -28,16 +28,16 @@ def mean_f(totals: NDArray) -> Floats:
 
 
 def _weighted_totals(
-    counts: Integers, draws: int, weights: Callable[[int], NDArray]
+    counts: Integers, draws: int, weights: Callable[[Integers], NDArray]
 ) -> Iterator[Floats]:
-    """Sum the documents under `draws` rows of whole-number weights, a batch at a time."""
+    """Sum the documents under each draw's whole-number weights, a batch of draws at a time."""
     documents = len(counts)
     # Whole numbers below 2**24 add exactly in float32, in any order and on any processor.
     exact: Any = np.float32 if int(counts.max(initial=0)) * documents < 1 << 24 else np.float64
     flat = counts.reshape(documents, -1).astype(exact)
     batch = int(np.clip(_BATCH_CELLS // documents, 1, _BATCH_ROWS))
     for done in range(0, draws, batch):
-        totals = weights(min(batch, draws - done)).astype(exact) @ flat
+        totals = weights(np.arange(done, min(done + batch, draws))).astype(exact) @ flat
         yield totals.astype(np.float64).reshape(-1, *counts.shape[1:])
 
 
@@ -46,9 +46,9 @@ def bootstrap(counts: Integers, resamples: int, seed: int) -> Floats:
     random = np.random.default_rng(seed)
     documents = len(counts)
 
-    def times_drawn(rows: int) -> Integers:
-        drawn = random.integers(documents, size=(rows, documents))
-        drawn += np.arange(rows)[:, None] * documents
+    def times_drawn(draws: Integers) -> Integers:
+        drawn = random.integers(documents, size=(len(draws), documents))
+        drawn += np.arange(len(draws))[:, None] * documents
         return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
 
     return np.concatenate([mean_f(t) for t in _weighted_totals(counts, resamples, times_drawn)])
@@ -64,7 +64,8 @@ def permutation_test(counts: Integers, pairs: Integers, permutations: int, seed:
 
     If two systems are equal, it makes no difference which of them produced which output for a
     document. So swap their outputs on a random half of the documents, and see how often the
-    difference is at least as large as the observed one.
+    difference is at least as large as the observed one. Where there are no more possible swaps
+    than `permutations`, try them all.
     """
     random = np.random.default_rng(seed)
     documents = len(counts)
@@ -72,16 +73,22 @@ def permutation_test(counts: Integers, pairs: Integers, permutations: int, seed:
     totals = counts.sum(axis=0)
     observed = np.abs(mean_f(totals[first]) - mean_f(totals[second]))
 
-    def coins(rows: int) -> NDArray:
-        octets = random.integers(256, size=(rows, -(-documents // 8)), dtype=np.uint8)
+    def every_swap(draws: Integers) -> Integers:
+        return (draws[:, None] + 1) >> np.arange(documents) & 1
+
+    def coins(draws: Integers) -> NDArray:
+        octets = random.integers(256, size=(len(draws), -(-documents // 8)), dtype=np.uint8)
         return np.unpackbits(octets, axis=1, count=documents)
 
+    swaps = coins
+    if 2**documents <= permutations:
+        swaps, permutations = every_swap, 2**documents - 1
     as_large = np.zeros(len(pairs))
-    for swapped in _weighted_totals(counts, permutations, coins):
+    for swapped in _weighted_totals(counts, permutations, swaps):
         moved = swapped[:, second] - swapped[:, first]
         difference = mean_f(totals[first] + moved) - mean_f(totals[second] - moved)
         as_large += (np.abs(difference) >= observed - _TIE).sum(axis=0)
-    return (as_large + 1) / (permutations + 1)
+    return (as_large + 1) / (permutations + 1)  # swapping nothing counts too
 
 
 def holm(p_values: Floats) -> Floats:

@@ -123,7 +123,7 @@ def ranking(axes: Axes, scores: pd.DataFrame, published: str) -> None:
             write(value, y, (4, -0.5), va="center", color=SOFT)
     for row in range(1, len(scores), 2):
         axes.axhspan(row - 0.55, row + 0.45, **_STRIPE)
-    axes.margins(x=0.12)
+    axes.margins(x=0.16)
     axes.set_yticks(range(len(scores)), [label(method) for method in scores["method"]])
     axes.set(ylim=(len(scores) - 0.45, -0.6), xlabel="F (%)")
     axes.tick_params(axis="y", length=0)

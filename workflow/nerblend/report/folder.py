@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from nerblend.errors import InputError
-from nerblend.files import read_text, write_text
+from nerblend.files import STANDARD, read_text, write_text
 from nerblend.sources.origins import checksum
 
 RECORD = ".nerblend-files.json"
@@ -33,6 +33,8 @@ def _checksums(folder: Path) -> dict[str, str | None]:
 
 
 def _refuse_foreign_files(folder: Path) -> None:
+    if folder == STANDARD:
+        raise InputError("the output is a folder, so it cannot go to standard output.")
     if not folder.exists():
         return
     if not folder.is_dir():

@@ -36,9 +36,9 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def caution(documents: int) -> str:
+def caution(documents: int, kind: str) -> str:
     """A warning for a test set too small for resampling to be trusted."""
-    warning = f"With {plural(documents, 'test document')}, intervals are rough and tests weak."
+    warning = f"On only {documents} {kind}, intervals are rough and tests weak."
     return warning if documents < FEW_DOCUMENTS else ""
 
 

@@ -69,7 +69,7 @@ class Combination(Study):
     @property
     def basis(self) -> str:
         documents = where(self.counts["corpus"], corpus="test")["documents"].iloc[0]
-        return f"{super().basis} {caution(documents)}".strip()
+        return f"{super().basis} {caution(documents, 'documents')}".strip()
 
     @cached_property
     def pools(self) -> list[str]:

@@ -297,6 +297,10 @@ def _weights(study: Combination) -> Table:
     counts = where(study.counts["weights"], train_docs=study.size)
     key = ["pool", "method", "category", "system"]
     rows = counts.groupby(key, sort=False)["weight"].agg(["mean", "std"]).reset_index()
+    rows = rows.merge(study.systems[["pool", "system", "rank"]])
+    rows = rows.assign(block=rows.groupby(key[:-1], sort=False).ngroup()).sort_values(
+        ["block", "rank"]
+    )
     headings = {"category": "Category", "system": "System", "mean": "Weight", "std": "SD"}
     return Table(
         "weights",

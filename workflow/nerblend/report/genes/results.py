@@ -40,7 +40,8 @@ class Genes(Study):
         for corpus, documents, source in corpora[["corpus", "documents", "source"]].to_numpy():
             origin = f"lists: {source}" if corpus == "noisy" else source
             parts.append(f"{documents:,} {CORPORA[corpus]}" + (f" ({origin})" if source else ""))
-        warning = caution(corpora[corpora["corpus"] != "noisy"]["documents"].min())
+        smallest = corpora[corpora["corpus"] != "noisy"].sort_values("documents").iloc[0]
+        warning = caution(smallest["documents"], CORPORA[smallest["corpus"]])
         return f"Our figures rest on {', '.join(parts[:-1])} and {parts[-1]}. {warning}".strip()
 
     @property

@@ -25,10 +25,16 @@ def _headline(study: Genes) -> Table:
         rows = where(scores, subset="all").set_index("method")
         columns[f"F, {title}"] = rows.apply(with_interval, axis=1)
         columns[f"Published, {title}"] = rows["f_published"]
+    caption = f"Exact-match F by training and test corpus, with {INTERVALS}. {OTHER_CORPORA}"
+    for row in where(_partly_held_out(study), method="bootstrap").to_dict("records"):
+        caption += (
+            f" Without the {CORPORA[row['test']]} that its settings may be chosen on, bootstrap "
+            f"has {row['heldout_f']:.1f}."
+        )
     return Table(
         "headline",
         "Gene-name taggers",
-        f"Exact-match F by training and test corpus, with {INTERVALS}. {OTHER_CORPORA}",
+        caption,
         pd.DataFrame(columns, index=study.methods).rename_axis("Method").reset_index(),
     )
 
@@ -72,16 +78,19 @@ def _in_text(study: Genes) -> Table:
     )
 
 
-def _held_out(study: Genes) -> Table:
+def _partly_held_out(study: Genes) -> pd.DataFrame:
     rows = where(study.scores, subset="all")
-    rows = rows[rows["heldout_gold"] < rows["gold"]]
+    return rows[rows["heldout_gold"] < rows["gold"]]
+
+
+def _held_out(study: Genes) -> Table:
     scores = {"gold": "Gold, all", "f": "F, all", "heldout_gold": "Gold, held out"}
     return Table(
         "held-out",
         "Untouched documents apart",
         "The settings of bootstrap may be chosen on the development documents of a test corpus. "
         "The held-out columns leave those out.",
-        select(rows, {**EXPERIMENT, **scores, "heldout_f": "F, held out"}),
+        select(_partly_held_out(study), {**EXPERIMENT, **scores, "heldout_f": "F, held out"}),
     )
 
 
