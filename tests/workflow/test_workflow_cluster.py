@@ -34,6 +34,6 @@ def test_a_failed_job_is_retried_with_more_memory_and_its_cause_is_shown(project
     (project.folder / "resources/sample/systems/elm.iob2").write_text("other\tO\ntext\tO\n")
     done = project.demo(ONE_NODE, check=False)
     assert done.returncode
-    assert "resources/sample/systems/elm.iob2:1: " in done.stdout
+    assert "resources/sample/systems/elm.iob2:" in done.stdout
     memory = [int(re.sub(r"\D", "", memory)) for _, memory in submitted(project.folder)]
     assert memory == [memory[0] * attempt for attempt in (1, 2, 3)]

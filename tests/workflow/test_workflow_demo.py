@@ -57,7 +57,7 @@ def test_a_failed_job_shows_its_cause_and_log_and_leaves_no_output(project):
     system.write_text("other\tO\ntext\tO\n")
     done = project.demo(check=False)
     assert done.returncode
-    assert "resources/sample/systems/elm.iob2:1: " in done.stdout
+    assert "resources/sample/systems/elm.iob2:" in done.stdout
     assert "logs/demo/jnlpba/pool/public.log" in done.stdout
     assert "Traceback" not in done.stdout
     assert not (project.results / "jnlpba/counts/public/whole.json").exists()

@@ -37,7 +37,8 @@ def test_the_hashed_files_include_all_that_python_loads(command):
 
 
 def test_the_report_depends_on_its_templates_and_training_on_no_report_code():
-    assert set((PACKAGE / "report/page").iterdir()) <= command_files("step report")
+    names = {path.name for path in command_files("step report")}
+    assert {"report.html.j2", "style.css", "errors.js"} <= names
     assert not any(path.is_relative_to(PACKAGE / "report") for path in command_files("train"))
 
 

@@ -49,7 +49,9 @@ def test_a_changed_system_output_reruns_its_pool(project):
 def test_a_changed_file_in_an_input_folder_is_noticed(project):
     project.append("resources/sample/human/papers/99300002.txt", "\n")
     planned = project.planned()
-    assert {job for job in planned if job.startswith("gene_gold")} == {"gene_gold genes-human papers"}
+    assert {job for job in planned if job.startswith("gene_gold")} == {
+        "gene_gold genes-human papers"
+    }
     assert all("genes-human" in job for job in planned - LAST)
 
 

@@ -2,11 +2,11 @@
 
 import ast
 import hashlib
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
+DATA_SUFFIXES = {".css", ".j2", ".js", ".json", ".mplstyle", ".tsv", ".txt", ".yaml"}
 
 
 def code_version(command: str) -> str:
@@ -31,19 +31,18 @@ def command_files(command: str) -> set[Path]:
 
 @cache
 def _uses(path: Path) -> frozenset[Path]:
-    """The modules that `path` imports, and the data beside it that it mentions by name."""
+    """The modules that `path` imports, and the data files beside it."""
     if path.suffix != ".py":
         return frozenset()
-    used: set[Path | None] = set()
-    data = {entry.name: entry for entry in path.parent.iterdir() if _is_data(entry)}
+    used: set[Path | None] = {
+        file for file in path.parent.iterdir() if file.suffix in DATA_SUFFIXES
+    }
     for node in ast.walk(ast.parse(path.read_bytes(), path)):
         match node:
             case ast.Import(names):
                 used.update(_module(alias.name) for alias in names)
             case ast.ImportFrom(str(module), names):
                 used.update(_module(f"{module}.{name.name}") or _module(module) for name in names)
-            case ast.Constant(str(text)) if text in data:
-                used.update(_files(data[text]))
     return frozenset(filter(None, used))
 
 
@@ -57,11 +56,3 @@ def _module(name: str) -> Path | None:
     if stem.parent.is_dir() and f"{stem.name}.py" in (path.name for path in stem.parent.iterdir()):
         return stem.with_suffix(".py")
     return stem / "__init__.py" if (stem / "__init__.py").is_file() else None
-
-
-def _is_data(path: Path) -> bool:
-    return path.suffix != ".py" and path.name[0] not in "._" and not (path / "__init__.py").exists()
-
-
-def _files(path: Path) -> Iterator[Path]:
-    return path.glob("[!.]*.*") if path.is_dir() else iter([path])
