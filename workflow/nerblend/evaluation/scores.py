@@ -33,8 +33,10 @@ def count(
     )
     agreeing = np.concatenate([[0], np.cumsum(gold_type == found_type)])
     shared = agreeing[found.end] - agreeing[found.start]
-    left = np.isin(found.start * len(types) + found.type, gold.start * len(types) + gold.type)
-    right = np.isin(found.end * len(types) + found.type, gold.end * len(types) + gold.type)
+    left, right = (
+        np.isin(ours * len(types) + found.type, theirs * len(types) + gold.type, assume_unique=True)
+        for ours, theirs in ((found.start, gold.start), (found.end, gold.end))
+    )
     return {
         "gold": total(gold),
         "found": total(found),

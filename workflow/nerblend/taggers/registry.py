@@ -13,8 +13,10 @@ from nerblend.corpus.tokenise import Style
 from nerblend.errors import InputError
 from nerblend.files import read_text
 from nerblend.taggers.base import CrfSettings, Tagger, TaggerSettings
+from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
 from nerblend.taggers.crf import Crf
 from nerblend.taggers.dictionary import Dictionary
+from nerblend.taggers.ensemble import Ensemble, EnsembleSettings
 from nerblend.taggers.hmm import Hmm, HmmSettings
 from nerblend.taggers.local import LocalSettings, Memm, Svm
 
@@ -24,6 +26,8 @@ KINDS: dict[str, tuple[Any, type[TaggerSettings]]] = {
     "memm": (Memm, LocalSettings),
     "svm": (Svm, LocalSettings),
     "crf": (Crf, CrfSettings),
+    "ensemble": (Ensemble, EnsembleSettings),
+    "bootstrap": (Bootstrap, BootstrapSettings),
 }
 
 

@@ -1,0 +1,119 @@
+"""Several CRFs decoded together, entity by entity and with an eye on the whole document."""
+
+from typing import Self
+
+import numpy as np
+from pydantic import Field
+
+from nerblend.archive import State
+from nerblend.corpus import Column, Corpus, Spans
+from nerblend.corpus.selection import Selections, expected_f_threshold
+from nerblend.features.abbreviations import definitions
+from nerblend.taggers.base import CrfSettings, TaggerSettings
+from nerblend.taggers.crf import Crf
+
+UNLIKELY = 0.02  # a less probable span is not a candidate
+
+
+class EnsembleSettings(TaggerSettings):
+    members: tuple[CrfSettings, ...] = Field(min_length=1)
+    consistency: float = Field(0.0, ge=0)  # the weight of a name's other mentions against its own
+
+
+class Ensemble:
+    def __init__(self, settings: EnsembleSettings, threads: int = 1) -> None:
+        self.settings = settings
+        self.members = [Crf(member, threads) for member in settings.members]
+
+    def fit(self, corpus: Corpus, spans: Spans) -> Self:
+        for member in self.members:
+            member.fit(corpus, spans)
+        return self
+
+    def predict(self, corpus: Corpus) -> Spans:
+        inside, continuing = sum(_shares(member, corpus) for member in self.members) / len(
+            self.members
+        )
+        spans, probability = candidates(inside, continuing, self.members[0].scheme.types)
+        spans, probability = consistent(corpus, spans, probability, self.settings.consistency)
+        chosen = Selections(spans).best(probability - expected_f_threshold(probability))
+        return spans.take(np.flatnonzero(chosen)[np.argsort(spans.start[chosen])])
+
+    def state(self) -> State:
+        members = {str(number): member.state() for number, member in enumerate(self.members)}
+        return State.nest({"settings": self.settings.model_dump()}, members)
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        tagger = cls(EnsembleSettings.parse(state.values["settings"]))
+        tagger.members = [Crf.restore(state.part(str(i))) for i in range(len(tagger.members))]
+        return tagger
+
+
+def _shares(member: Crf, corpus: Corpus) -> np.ndarray:
+    """By token and type: the chance of being in an entity, and of continuing the last token's."""
+    scheme = member.scheme
+    by_role = member.marginals(corpus)[:, 1:].reshape(
+        len(corpus), len(scheme.types), len(scheme.roles)
+    )
+    inside, inner = by_role.sum(axis=2), by_role[:, :, 0]
+    if scheme.name == "categories":
+        continuing = np.minimum(inside, np.roll(inside, 1, axis=0))
+    elif scheme.name == "ioe2":
+        continuing = np.roll(inner, 1, axis=0)
+    else:
+        continuing = by_role[:, :, [role in "IE" for role in scheme.roles]].sum(axis=2)
+    continuing[corpus.sentence_starts[:-1]] = 0
+    return np.array([inside, continuing])
+
+
+def candidates(
+    inside: np.ndarray, continuing: np.ndarray, types: tuple[str, ...]
+) -> tuple[Spans, np.ndarray]:
+    """Likely entities and their probabilities, taking each to grow token by token."""
+    goes_on = (np.roll(continuing, -1, axis=0) / np.maximum(inside, 1e-12)).clip(max=1)
+    start, kind = np.nonzero(inside - continuing > UNLIKELY)
+    reach, last = (inside - continuing)[start, kind], start
+    found = [(start[:0], start[:0], kind[:0], reach[:0])]
+    while len(start):
+        found.append((start, last + 1, kind, reach * (1 - goes_on[last, kind])))
+        reach = reach * goes_on[last, kind]
+        start, last, kind, reach = (
+            each[reach > UNLIKELY] for each in (start, last + 1, kind, reach)
+        )
+    start, end, kind, probability = map(np.concatenate, zip(*found, strict=True))
+    likely = probability > UNLIKELY
+    return Spans(start, end, kind, types).take(likely), probability[likely]
+
+
+def consistent(
+    corpus: Corpus, spans: Spans, probability: np.ndarray, weight: float
+) -> tuple[Spans, np.ndarray]:
+    """Move each mention's type towards that of the same name elsewhere in its document.
+
+    An abbreviation counts as the same name as its long form.
+    """
+    bounds, mention = np.unique(np.array([spans.start, spans.end]), axis=1, return_inverse=True)
+    mentions = Spans(bounds[0], bounds[1], np.zeros_like(bounds[0]), spans.types)
+    own = np.zeros((len(mentions), len(spans.types)))
+    own[mention, spans.type] = probability
+    name = _names(corpus, mentions)
+    pooled = np.zeros_like(own)
+    np.add.at(pooled, name, own)
+    others = (pooled[name] - own) / np.maximum((pooled[name] - own).sum(axis=1, keepdims=True), 1)
+    mixed = own + weight * others * own.sum(axis=1, keepdims=True)
+    mixed *= own.sum(axis=1, keepdims=True) / mixed.sum(axis=1, keepdims=True)
+    row, kind = np.nonzero(mixed > UNLIKELY)
+    return Spans(mentions.start[row], mentions.end[row], kind, spans.types), mixed[row, kind]
+
+
+def _names(corpus: Corpus, mentions: Spans) -> np.ndarray:
+    def keys(spans: Spans) -> list[str]:
+        documents = corpus.document_of[spans.start].tolist()
+        return [
+            f"{d} {text}" for d, text in zip(documents, spans.strings(corpus.words), strict=True)
+        ]
+
+    long, short = map(keys, definitions(corpus))
+    alias = dict(zip(long, short, strict=True))
+    return Column.of([alias.get(key, key) for key in keys(mentions)]).ids
