@@ -35,7 +35,7 @@ def parse(corpus: Corpus, model: str) -> Corpus:
     pipeline = _load(model)
     sentences = corpus.sentences()
     docs = (
-        Doc(pipeline.vocab, words, sent_starts=[True] + [False] * (len(words) - 1))
+        Doc(pipeline.vocab, words, sent_starts=[i == 0 for i in range(len(words))])
         for words in sentences
     )
     rows: list[tuple[str, str, str, int]] = []

@@ -98,7 +98,7 @@ def _heads(corpus: Corpus, spans: Spans) -> Column:
 
 
 def _usual_neighbour(corpus: Corpus, step: int) -> Column:
-    """The word `step` tokens away from two or more, and a quarter, of a word's uses in a document."""
+    """The word most often `step` tokens from a word in its document, if twice and a quarter."""
     lower = corpus.words.map(str.lower)
     size = np.int64(len(corpus.words.values))
     _, term, uses = np.unique(

@@ -16,11 +16,11 @@ from nerblend.taggers.base import CrfSettings, TaggerSettings
 from nerblend.taggers.bootstrap_decisions import score_names
 from nerblend.taggers.crf import Crf
 
-FEATURES = (
-    "bias lower@-2..2 shape brief@-1..1 prefix3 suffix2 suffix3 suffix4 grams4 pieces length "
-    "match role@-1..1 role+lower@-1 role+lower@1 usually-before usually-after"
-).split()
-ABBREVIATION_FEATURES = ["long-form", "short-form", "defining"]
+SPELLING = ("shape", "prefix3", "suffix2", "suffix3", "suffix4", "grams4", "pieces", "length")
+CONTEXT = ("bias", "lower@-2..2", "brief@-1..1", "usually-before", "usually-after")
+GAZETTEER = ("match", "role@-1..1", "role+lower@-1", "role+lower@1")
+ABBREVIATIONS = ("long-form", "short-form", "defining")
+TRAINING = {"scheme": ROLES.name, "min_count": 2, "tolerance": 1e-3}
 
 
 class BootstrapSettings(TaggerSettings):
@@ -56,10 +56,8 @@ class Bootstrap:
         # Every listed name is in the gazetteer. Hiding some teaches the CRF about unknown ones.
         draws = np.random.default_rng(settings.seed).random(len(self.gazetteer.status))
         columns = evidence.columns(hidden=draws < settings.hidden_names)
-        features = (*FEATURES, *ABBREVIATION_FEATURES * settings.abbreviations)
-        crf = CrfSettings(
-            features=features, scheme=ROLES.name, c2=settings.c2, min_count=2, tolerance=1e-3
-        )
+        features = SPELLING + CONTEXT + GAZETTEER + ABBREVIATIONS * settings.abbreviations
+        crf = CrfSettings.parse(TRAINING | {"features": features, "c2": settings.c2})
         self.crf = Crf(crf, self.threads).fit(corpus, names, allowed, columns)
         return self
 

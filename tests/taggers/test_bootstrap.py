@@ -1,0 +1,96 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from nerblend.corpus import Corpus, Spans
+from nerblend.corpus.tokenise import tokenise
+from nerblend.errors import InputError
+from nerblend.evaluation.scores import f_score
+from nerblend.noisy.gazetteer import Gazetteer
+from nerblend.noisy.lists import GeneLists
+from nerblend.taggers import registry
+from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
+from nerblend.taggers.bootstrap_decisions import OUTSIDE, WHOLE, score_names
+
+SYMBOLS = [f"{stem}{number}" for stem in ("ABC", "KLM", "RST") for number in range(1, 61)]
+NAMES = pd.DataFrame({"gene": [*SYMBOLS, "w"], "name": [*SYMBOLS, "WAS"]})
+FRAMES = ["{} was expressed.", "We cloned the {} gene.", "Loss of {} was lethal.", "It binds {}."]
+
+
+def articles(symbols, count):
+    """Articles that name three genes each, with lists of only one of them, and of all three."""
+    random, ids = np.random.default_rng(0), [str(number) for number in range(count)]
+    genes = [random.choice(symbols, 3, replace=False) for _ in ids]
+    texts = [
+        " ".join(random.choice(FRAMES).format(gene) for gene in named)
+        + f" HT{random.integers(99)} cells grew."
+        for named in genes
+    ]
+    corpus, lists = tokenise(texts, ids), pd.DataFrame({"article": ids, "gene": genes})
+    every = lists.explode("gene").astype(str)
+    one = every.drop_duplicates("article")
+    return corpus, GeneLists(one, NAMES).label(corpus), GeneLists(every, NAMES).label(corpus)
+
+
+def fitted(threads=1):
+    corpus, listed, _ = articles(SYMBOLS[:120], 150)
+    return Bootstrap(BootstrapSettings(), threads).fit(corpus, listed, Gazetteer.of(NAMES.values))
+
+
+@pytest.fixture(scope="module")
+def tagger():
+    return fitted()
+
+
+def test_learns_the_names_that_lists_leave_out(tagger):
+    plain = registry.create(registry.configured("crf2-no-syntax"))
+    plain.fit(*articles(SYMBOLS[:120], 150)[:2])
+    corpus, _, gold = articles(SYMBOLS[120:], 30)
+    assert f_score(gold, tagger.predict(corpus)) > 95
+    assert f_score(gold, plain.predict(corpus)) < 60
+
+
+def test_the_model_is_the_same_on_two_threads_and_tags_plain_text(tagger, nerblend, tmp_path):
+    one, two, text = tmp_path / "one", tmp_path / "two", tmp_path / "text.txt"
+    registry.save(one, tagger)
+    registry.save(two, fitted(threads=2))
+    assert one.read_bytes() == two.read_bytes()
+    text.write_text("We cloned the XYZ9 gene. RST5 was expressed. HT29 cells grew.")
+    record = json.loads(nerblend("tag", one, text, "--to", "jsonl").out)
+    assert [span["text"] for span in record["spans"]] == ["XYZ9", "RST5"]
+
+
+@pytest.mark.parametrize("text", [".", "a", "( ) (", "cells grew", "α (α) ( α"])
+def test_text_with_no_name(tagger, text):
+    assert not len(tagger.predict(tokenise([text], ["1"])))
+
+
+def test_annotate_joins_a_list_with_the_model(tagger, nerblend, tmp_path):
+    paper, genes, names, model = (tmp_path / name for name in ("7.txt", "g.tsv", "n.tsv", "m"))
+    paper.write_text("Loss of ABC1 was lethal. It binds RST5.")
+    genes.write_text("7\tABC1\n7\tw\n")
+    NAMES.to_csv(names, sep="\t", index=False)
+    registry.save(model, tagger)
+
+    def labelled(*more):
+        lines = nerblend("annotate", paper, "--genes", genes, "--names", names, *more).out
+        return [line.split()[0] for line in lines.splitlines() if line.endswith("B-Gene")]
+
+    assert labelled() == ["ABC1", "was"]
+    assert labelled("--model", model) == ["ABC1", "RST5"]
+
+
+def test_a_term_s_uses_share_their_evidence_within_a_document():
+    corpus = Corpus.of([[["X1"], ["X1"], ["X1"]], [["X1"]]])
+    marginals = np.zeros((4, 5))
+    marginals[:, WHOLE] = [0.9, 0.9, 0.0, 0.1]
+    marginals[:, OUTSIDE] = 1 - marginals[:, WHOLE]
+    assert score_names(corpus, marginals, 1)[1] == pytest.approx([0.6, 0.6, 0.6, 0.1], abs=0.03)
+    assert score_names(corpus, marginals, 0)[1] == pytest.approx([0.9, 0.9, 0.0, 0.1], abs=0.03)
+
+
+def test_a_corpus_with_no_names_is_refused():
+    with pytest.raises(InputError, match="no names"):
+        Bootstrap(BootstrapSettings()).fit(tokenise(["Nothing."], ["1"]), Spans.of([]))
