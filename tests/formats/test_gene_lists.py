@@ -198,7 +198,7 @@ def test_refusals_name_the_place_and_the_cause(saved, read, content, message):
 @pytest.mark.parametrize("name", ["genes.gz", "genes.rda"])
 def test_a_web_page_under_a_data_files_name(saved, name):
     with pytest.raises(InputError, match="HTML page"):
-        read_article_genes(saved("<html><body>Moved</body></html>", name))
+        read_article_genes(saved('<?xml version="1.0"?>\n<!-- filter -->\n<html></html>', name))
 
 
 def test_a_cut_off_gzip(saved):

@@ -16,6 +16,10 @@ from nerblend.errors import InputError
 
 MAX_LINE = 1 << 20
 LINES_TO_RECOGNISE = 500
+WEB_PAGE = re.compile(
+    rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(!doctype html|html|head|body|script)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ def _lines(path: Path) -> Iterator[str]:
 
 def is_web_page(start: bytes) -> bool:
     """Whether a file that begins so is HTML, which a server may send in place of any data."""
-    return bool(re.match(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body)", start.lower()))
+    return bool(WEB_PAGE.match(start))
 
 
 def _is_comment(line: str) -> bool:
