@@ -45,6 +45,13 @@ def test_a_saved_model_gives_the_same_entities_and_confidences(nerblend):
     assert "0." not in nerblend("combine", *FILES).out
 
 
+def test_a_training_corpus_cannot_give_away_the_labels_of_the_text(nerblend):
+    write(Path("answers.iob2"), CORPUS, GOLD)
+    result = nerblend("combine", *FILES, "--training", "answers.iob2", "--confidence")
+    assert "left out: 20" in result.err
+    assert result.out == nerblend("combine", *FILES, "--confidence").out
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

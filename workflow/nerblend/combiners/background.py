@@ -1,5 +1,6 @@
 """A labelled training corpus that a combiner may consult, such as the one its systems saw."""
 
+import logging
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from nerblend.archive import State
 from nerblend.combiners.stored import corpus_from, corpus_state, spans_from, spans_state
 from nerblend.corpus import Corpus, Flags, Spans
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +21,8 @@ class Background:
     def learn(cls, corpus: Corpus, spans: Spans, exclude: Corpus) -> "Background":
         """Keep all but the documents that are also in `exclude`, the text to be combined."""
         keep = ~shared_documents(corpus, exclude)
+        if shared := np.count_nonzero(~keep[corpus.document_starts[:-1]]):
+            log.info("Training documents that are also in the text, left out: %d", shared)
         return cls(corpus.subset(keep), spans.subset(keep))
 
     def state(self) -> State:

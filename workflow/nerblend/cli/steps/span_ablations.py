@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from nerblend.cli.steps.split import Json, Size
 from nerblend.files import write_text
 from nerblend.formats.tables import rows_to_tsv
 from nerblend.studies.combination import SplitSettings
@@ -13,10 +14,10 @@ from nerblend.studies.combination_pool import load_pool
 
 def command(
     pool: Path,
-    size: Annotated[int, typer.Option(min=1, help="The number of labelled documents.")],
+    size: Size,
     splits: Annotated[int, typer.Option(min=1, help="How many draws of that size.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The counts, as TSV.")],
-    settings: Annotated[str, typer.Option(metavar="JSON")] = "{}",
+    settings: Json = "{}",
 ) -> None:
     """Score the span combiner without each of its parts in turn.
 

@@ -8,13 +8,16 @@ from nerblend.studies.combination import SplitSettings, split_blocks
 from nerblend.studies.combination_pool import load_pool
 from nerblend.studies.combination_tables import write_part
 
+Size = Annotated[int, typer.Option(min=1, help="The number of labelled documents.")]
+Json = Annotated[str, typer.Option(metavar="JSON")]
+
 
 def command(
     pool: Path,
-    size: Annotated[int, typer.Option(min=1, help="The number of labelled documents.")],
+    size: Size,
     split: Annotated[int, typer.Option(min=1, help="Which draw of that size.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="Its part of the count tables.")],
-    settings: Annotated[str, typer.Option(metavar="JSON")] = "{}",
+    settings: Json = "{}",
 ) -> None:
     """Fit every combiner on one split's labelled documents, and score the rest.
 

@@ -16,11 +16,12 @@ SPREAD = {
     "bias": 0.2,
     "column": 0.06,
     "group": 0.12,  # a factor on all the weights of one group of evidence
-    "votes": 0.2,
-    "context": 0.15,
-    "variation": 0.7,
+    "votes": 0.2,  # a further factor on the votes,
+    "context": 0.15,  # and one on all the rest
+    "variation": 0.7,  # a factor on the way in which one development set differed
     "system": 0.2,
     "run": 1.5,
+    # Each value of these keys:
     "type": 0.2,
     "phrase": 0.4,
     "before": 0.2,

@@ -29,6 +29,8 @@ IN_DOUBT = (
 
 
 class Evidence:
+    """Computes once what does not depend on the belief, so that a second pass is cheap."""
+
     def __init__(self, corpus: Corpus, candidates: Candidates, background: Background | None):
         self.corpus, self.candidates, self.background = corpus, candidates, background
         self.spans = spans = candidates.spans
@@ -250,14 +252,13 @@ class Evidence:
         types = Column(spans.types, spans.type)
         _, first, number = np.unique(self.phrase, return_index=True, return_inverse=True)
         phrases = Column(tuple(spans.take(first).strings(self.words)), number)
-        after = self.words.take(self.after)
         return {
             "type": types,
             "phrase": _joined(types, phrases),
             "before": self.words.take(self.before),
             "first": self.words.take(spans.start),
             "last": _joined(types, self.words.take(spans.end - 1)),
-            "after": after,
+            "after": self.words.take(self.after),
         }
 
     def _flags(self, test: Callable[[str], bool]) -> np.ndarray:
