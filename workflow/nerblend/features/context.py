@@ -6,6 +6,7 @@ import numpy as np
 
 from nerblend.corpus import Column, Corpus, Integers
 from nerblend.features.abbreviations import definitions
+from nerblend.features.words import pooled
 
 
 def _brackets(corpus: Corpus) -> Column:
@@ -42,8 +43,27 @@ def _expansion(corpus: Corpus) -> Column:
     return Column((*lower.values, ""), last_word[group])
 
 
+def _followers(corpus: Corpus) -> Column:
+    """For a word that looks like a symbol, every word that follows it in its document."""
+    symbolic = np.array([_is_symbol(word) for word in corpus.words.values], bool)[corpus.words.ids]
+    tokens, group = (
+        np.flatnonzero(symbolic[:-1] & (np.diff(corpus.sentence_of) == 0)),
+        _in_document(corpus),
+    )
+    return pooled(corpus.words.map(str.lower).take(tokens + 1), group[tokens], len(corpus)).take(
+        group
+    )
+
+
+def _is_symbol(word: str) -> bool:
+    if any(map(str.isdigit, word)):
+        return any(map(str.isalpha, word))
+    return word[1:] != word[1:].lower()
+
+
 CONTEXT: dict[str, Callable[[Corpus], Column]] = {
     "brackets": _brackets,
     "defining": _defining,
     "expansion": _expansion,
+    "followers": _followers,
 }

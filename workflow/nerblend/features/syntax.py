@@ -1,11 +1,11 @@
 """Columns drawn from a dependency parse, in spaCy's English labels or Universal Dependencies'."""
 
-from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
 
 from nerblend.corpus import Column, Flags, Integers, Syntax
+from nerblend.features.words import pooled
 
 SUBJECTS = {"nsubj", "nsubjpass", "csubj", "csubjpass"}
 OBJECTS = {"dobj", "obj", "iobj", "dative"}
@@ -43,15 +43,7 @@ def _governor(relations: set[str], tags: tuple[str, ...]) -> Callable[[Syntax], 
 
 def _modifiers(parse: Syntax) -> Column:
     tokens = np.flatnonzero(_related(parse, MODIFIERS))
-    lemmas = defaultdict(list)
-    for head, lemma in zip(
-        _heads(parse)[tokens].tolist(), parse.lemma.ids[tokens].tolist(), strict=True
-    ):
-        lemmas[head].append(parse.lemma.values[lemma])
-    listed = Column.of(["", *("\t".join(sorted(set(each))) for each in lemmas.values())])
-    ids = np.zeros(len(parse.head), np.int32)
-    ids[list(lemmas)] = listed.ids[1:]
-    return Column(listed.values, ids)
+    return pooled(parse.lemma.take(tokens), _heads(parse)[tokens], len(parse.head))
 
 
 SYNTAX: dict[str, Callable[[Syntax], Column]] = {

@@ -5,7 +5,12 @@ An empty string means no value, and a tab separates several.
 
 import re
 import string
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from nerblend.corpus import Column, Integers
 
 View = Callable[[Sequence[str]], Sequence[str]]
 
@@ -17,6 +22,17 @@ _DIGITS = re.compile(r"\d+")
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
 _GREEK = re.compile(r"alpha|beta|gamma|delta|epsilon|kappa|zeta|sigma|[α-ω]")
 _ROMAN = re.compile(r"[IVX]+")
+
+
+def pooled(words: Column, rows: Integers, size: int) -> Column:
+    """A column of `size` rows, each with all the `words` that `rows` sends to it."""
+    sent = defaultdict(set)
+    for row, word in zip(rows.tolist(), words.strings(), strict=True):
+        sent[row].add(word)
+    listed = Column.of(["", *("\t".join(sorted(each)) for each in sent.values())])
+    ids = np.zeros(size, np.int32)
+    ids[list(sent)] = listed.ids[1:]
+    return Column(listed.values, ids)
 
 
 def shapes(words: Sequence[str]) -> list[str]:
