@@ -76,8 +76,8 @@ def test_lexicon_equals_a_scan(entries, sentences):
 
 
 def test_abbreviations_hold_within_their_document():
-    defining = ["The", "heat", "shock", "factor", "(", "HSF", ")", "binds", "(", "weakly", ")", "(", "n", "=", "3", ")", "."]
-    corpus = Corpus.of([[defining, ["HSF"]], [["HSF"]]])
+    defining = "The heat shock factor ( HSF ) binds ( weakly ) ( n = 3 ) ."
+    corpus = Corpus.of([[defining.split(), ["HSF"]], [["HSF"]]])
     assert [each.strings(corpus.words) for each in definitions(corpus)] == [
         ["heat shock factor"],
         ["HSF"],

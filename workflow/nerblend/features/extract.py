@@ -87,14 +87,14 @@ class Extractor:
         sources = {name: _source(name, corpus, columns) for name in names}
         coded = {name: self._coded(name, sources[name], name in columns) for name in names}
         slots: dict[object, tuple[Integers, Integers]] = {}
-        cells = defaultdict(list)
+        cells: dict[object, list[tuple[Integers, Integers]]] = defaultdict(list)
         size = 0
         for number, template in enumerate(wanted):
             name, offset = template[0]
             slot = (sources[name], offset) if len(template) == 1 else template
             if len(template) > 1:
                 row_of, codes = self._joined(template, corpus, sources, coded)
-                rows = np.flatnonzero(codes >= 0)
+                rows: Integers = np.flatnonzero(codes >= 0)
                 codes, slots[slot] = (
                     codes[rows],
                     (row_of, np.bincount(row_of, minlength=len(codes))),

@@ -31,9 +31,7 @@ class Ensemble:
         return self
 
     def predict(self, corpus: Corpus) -> Spans:
-        inside, continuing = sum(_shares(member, corpus) for member in self.members) / len(
-            self.members
-        )
+        inside, continuing = np.mean([_shares(member, corpus) for member in self.members], axis=0)
         spans, probability = candidates(inside, continuing, self.members[0].scheme.types)
         spans, probability = consistent(corpus, spans, probability, self.settings.consistency)
         chosen = Selections(spans).best(probability - expected_f_threshold(probability))

@@ -1,6 +1,7 @@
 """The MEMM and the SVM: a scikit-learn classifier picks each label, given the one before."""
 
 import warnings
+from functools import reduce
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -62,7 +63,7 @@ class _Local:
     def predict(self, corpus: Corpus) -> Spans:
         model, factored = self.model, self.model.scores(corpus)
         index, starts = self._turned(factored.index, corpus.sentence_starts)
-        scores = sum(factored.table[rows] for rows in index.T)
+        scores = reduce(np.add, (factored.table[rows] for rows in index.T))
         scores -= scores.max(axis=1, keepdims=True)
         # Each token's normaliser depends on the label before it, so it is charged to that label.
         following = np.exp(model.transitions[:-1].astype(float)) * model.scheme.legal
