@@ -15,7 +15,7 @@ from nerblend.chain.simd import LANES, exp, load, maximum, minimum, splat, store
 
 compiled = njit(cache=True, nogil=True, error_model="numpy")
 # Without reference counting, which costs more than the arithmetic. These cannot allocate.
-inner = njit(cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True)
+inner = njit(cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True)  # type: ignore[call-overload]
 
 FORBIDDEN = -1e30
 FLUSH_EVERY = 8  # batches between moves of the edge counts into double precision
