@@ -34,7 +34,9 @@ GAF = table(
     gaf("FBgn2", "nan", "GO_REF:1", "", ""),
 )
 GENE_INFO = table(
-    "#tax_id ¦ GeneID ¦ Symbol ¦ LocusTag",
+    "#tax_id ¦ GeneID ¦ Symbol ¦ LocusTag ¦ Synonyms ¦ dbXrefs ¦ chromosome ¦ map_location ¦ "
+    "description ¦ type_of_gene ¦ Symbol_from_nomenclature_authority ¦ "
+    "Full_name_from_nomenclature_authority ¦ Nomenclature_status ¦ Other_designations",
     gene_info("1", "aa", "a1|a2", "MIM:2|FLYBASE:FBgn1", "uncharacterized protein", "a protein"),
     gene_info("2", "bb", "-", "-", "baker"),
     gene_info("3", "NEWENTRY", "-", "-", "Record to support submissions"),
@@ -182,6 +184,7 @@ def test_odd_names_survive_writing(tmp_path):
         (read_article_genes, "1.23E+07\tg\n", ":1: a spreadsheet rounded"),
         (read_gene_names, GAF + "FB\tFBgn3\tcc\n", ":5: missing columns: GAF"),
         (read_gene_names, "FBgn1\tDmel\taa\n", "missing columns: fb_synonym"),
+        (read_gene_names, GENE_INFO.replace("Synonyms\t", ""), "column 5 must be Synonyms"),
         (read_gene_names, GENE2PUBMED, "not gene names"),
         (read_article_genes, GENE_INFO, "not articles' genes"),
         (read_article_genes, "#tax_id\tGeneID\n9\t1\n", ":2: missing columns"),

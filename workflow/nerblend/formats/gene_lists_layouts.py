@@ -42,6 +42,12 @@ FB_SYNONYM = Layout("fb_synonym", r"#*primary_FBid\t|FB\w+\t[A-Z][a-z]{3}\t\S", 
 R_DATA = Layout("R data", "", 3)
 PLAIN = Layout("two-column", "", 2, quoted=True)
 
+GENE_INFO_HEADER = (
+    "tax_id GeneID Symbol LocusTag Synonyms dbXrefs chromosome map_location description "
+    "type_of_gene Symbol_from_nomenclature_authority Full_name_from_nomenclature_authority "
+    "Nomenclature_status Other_designations"
+)
+
 
 def _lines(path: Path) -> Iterator[str]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
@@ -80,9 +86,20 @@ def recognise(path: Path) -> Layout:
     header = [line for line in lines if _is_comment(line)]
     for layout in (GAF, GENE_INFO, GENE2PUBMED, ENTITY_PUBLICATION, FB_SYNONYM):
         if any(re.match(layout.signature, line) for line in header + data[:1]):
+            if layout == GENE_INFO:
+                _check_gene_info(lines[0], path)
             return layout
     usual = (mark for mark in "\t;," if 2 * sum(mark in line for line in data) > len(data))
     return replace(PLAIN, separator=next(usual, " "))
+
+
+def _check_gene_info(first_line: str, path: Path) -> None:
+    """The file has spare columns, so counting them would not show that one is missing."""
+    found = first_line.removeprefix("#").split("\t")
+    if found[0] == "tax_id":
+        for position, name in enumerate(GENE_INFO_HEADER.split()):
+            if found[position : position + 1] != [name]:
+                raise InputError(f"missing columns: column {position + 1} must be {name}.", path, 1)
 
 
 def rows(path: Path, layout: Layout) -> Iterator[tuple[int, list[str]]]:
