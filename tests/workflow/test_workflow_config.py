@@ -60,6 +60,11 @@ def test_files_are_named_by_their_stem_unless_a_name_is_given():
         (jnlpba(pools={"public": None, "trained": None}), "no pool has two systems"),
         ({"studies": {"reference": MINE}}, "results/reference has another use"),
         ({"studies": {"jnlbpa": {"splits": 2}}}, "studies.jnlbpa: 'kind' is a required property"),
+        (jnlpba(combiners=["spam"]), "studies.jnlpba.combiners: "),
+        (
+            {"studies": {"genes-fly": {"bootstrap": {"x": 1}}}},
+            "bootstrap: bad settings (x: unknown",
+        ),
         ({"only": ["genes"]}, "only: there is no study 'genes'"),
         ({"taggers": {"hmm": {"order": 2}}}, "taggers.hmm: bad settings (order: unknown key)"),
         ({"sources": {"flybase_release": "latest"}}, "sources: bad settings (flybase_release"),

@@ -106,6 +106,8 @@ def test_ablations_are_added_to_a_finished_run(project):
     assert not any(job.startswith("train ") for job in jobs(done.stdout).values())
     for study in ("jnlpba", "genes-human"):
         assert read_table(project.results / study / "ablations.tsv")["variant"].nunique() > 1
+    ablated = read_table(project.results / "jnlpba/ablations.tsv")
+    assert set(ablated["method"]) == {"span", "crf-rich"}
     assert project.planned() == {"manifest", "report"}
 
 

@@ -48,7 +48,7 @@ rule split:
     resources:
         **needs("split"),
     params:
-        settings=settings("seed", "every_type", "combiners"),
+        settings=settings("seed", "every_type", "combiners", "sizes_by_type"),
         code=code_version("step split"),
     shell:
         "nerblend step split {input.pool:q} --size {wildcards.size} --split {wildcards.split}"
@@ -87,13 +87,11 @@ rule span_ablations:
     input:
         pool=lambda w: f"<results>/{w.study}/counts/{combined_pools(STUDIES[w.study])[0]}/pool.zip",
     output:
-        "<results>/{study}/ablations.tsv",
+        "<results>/{study}/ablations/span.tsv",
     log:
         "<logs>/{study}/span_ablations.log",
     benchmark:
         "<results>/benchmarks/span_ablations/{study}.tsv"
-    wildcard_constraints:
-        study=studies_of("combination"),
     priority: longest_first("span_ablations")
     conda:
         ENVIRONMENT
@@ -109,3 +107,51 @@ rule span_ablations:
     shell:
         "nerblend step span-ablations {input.pool:q} {params.splits:q} --settings {params.settings:q}"
         " -o {output:q} 2> {log:q}"
+
+
+rule tagger_ablations:
+    """Train and score an ensemble tagger without each of its parts."""
+    input:
+        training=files("training"),
+        test=files("test"),
+        parse=lambda w: parses(w.study, "training", [w.tagger]),
+        test_parse=lambda w: parses(w.study, "test", [w.tagger]),
+        kernels=KERNELS,
+    output:
+        "<results>/{study}/ablations/taggers/{tagger}.tsv",
+    log:
+        "<logs>/{study}/tagger_ablations/{tagger}.log",
+    benchmark:
+        "<results>/benchmarks/tagger_ablations/{study}.{tagger}.tsv"
+    priority: longest_first("tagger_ablations")
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("tagger_ablations"),
+    params:
+        parse=lambda w, input: options(parse=input.parse, test_parse=input.test_parse),
+        settings=tagger_settings,
+        code=code_version("step tagger-ablations"),
+    shell:
+        "nerblend step tagger-ablations {input.training:q} {input.test:q} --tagger {wildcards.tagger}"
+        " --settings {params.settings:q} {params.parse:q} -o {output:q} 2> {log:q}"
+
+
+rule combination_ablations:
+    """Join the study's ablations under one header."""
+    input:
+        span=rules.span_ablations.output,
+        taggers=ensemble_ablations,
+    output:
+        "<results>/{study}/ablations.tsv",
+    log:
+        "<logs>/{study}/combination_ablations.log",
+    benchmark:
+        "<results>/benchmarks/combination_ablations/{study}.tsv"
+    wildcard_constraints:
+        study=studies_of("combination"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        "awk 'NR == 1 || FNR > 1' {input:q} > {output:q} 2> {log:q}"

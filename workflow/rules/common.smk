@@ -37,6 +37,8 @@ os.environ.update(
 )
 if (ROOT / "workflow/nerblend").is_dir():
     os.environ.update(PYTHONPATH=str(ROOT / "workflow"))
+if " " in sys.executable:  # cluster executors put it in a command line unquoted
+    sys.executable = Path(sys.executable).name
 
 STUDIES = config["studies"]
 BUDGETS = read_budgets(ROOT / "workflow/budgets.tsv")
@@ -98,6 +100,10 @@ def folder(path):
 def settings(*keys, within=lambda w: STUDIES[w.study]):
     """A param with these keys of the study's config, as JSON. No other key reruns the job."""
     return lambda w: json.dumps({key: within(w)[key] for key in keys if key in within(w)})
+
+
+def tagger_settings(wildcards):
+    return json.dumps(config["taggers"][wildcards.tagger])
 
 
 def fetch_settings(wildcards, output):
@@ -243,6 +249,18 @@ def count_parts(wildcards):
     ]
 
 
+def pool_taggers(study):
+    return sorted({name for pool in STUDIES[study]["pools"].values() for name in pool["taggers"]})
+
+
+def ensemble_ablations(wildcards):
+    return [
+        f"<results>/{wildcards.study}/ablations/taggers/{name}.tsv"
+        for name in pool_taggers(wildcards.study)
+        if config["taggers"][name]["kind"] == "ensemble"
+    ]
+
+
 def gene_methods(wildcards):
     bootstrap = ["bootstrap"] if wildcards.train == "noisy" else []
     return STUDIES[wildcards.study]["taggers"] + bootstrap
@@ -270,7 +288,7 @@ def gene_count_settings(wildcards):
 def count_tables(study):
     """What is drawn from. Ablations are kept up to date once they have been asked for."""
     names = [*COUNT_TABLES[STUDIES[study]["kind"]], "intervals", "comparisons"]
-    ablations = Path(rules.span_ablations.output[0].format(study=study))
+    ablations = Path(rules.gene_ablations.output[0].format(study=study))
     if ablations.exists() or config["ablations"] and STUDIES[study]["ablate"]:
         names.append("ablations")
     return [f"<results>/{study}/{name}.tsv" for name in names]
@@ -284,7 +302,7 @@ def raw_inputs(name):
         entries = [study[key] for key in ("training", "test") if key in study]
         entries += named(study["subsets"]).values()
         entries += [entry for pool in pools for entry in named(pool["outputs"]).values()]
-        taggers = [tagger for pool in pools for tagger in pool["taggers"]]
+        taggers = pool_taggers(name)
     else:
         entries = study["lists"] + study["names"] + study["abstracts"]
         entries += [entry for gold in study["gold"].values() for entry in gold["files"]]

@@ -71,7 +71,7 @@ rule train:
         **needs("train"),
     params:
         parse=lambda w, input: options(parse=input.parse),
-        settings=lambda w: json.dumps(config["taggers"][w.tagger]),
+        settings=tagger_settings,
         code=code_version("train"),
     shell:
         "nerblend train {input.corpus:q} --settings {params.settings:q} {params.parse:q}"

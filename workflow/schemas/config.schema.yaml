@@ -60,6 +60,7 @@ $defs:
             outputs: *files
             taggers: *names
       sizes: {type: array, items: *count, uniqueItems: true, minItems: 1, default: [5, 10, 20]}
+      sizes_by_type: {type: array, items: *count, uniqueItems: true}
       splits: {<<: *count, default: 5}
       seed: *seed
       every_type: {type: boolean, default: false}

@@ -36,9 +36,7 @@ def resolve(given: Mapping[str, Any]) -> Config:
         _refuse(_study_problems(f"studies.{name}", study, config["taggers"]))
     for name, settings in config["taggers"].items():
         if settings != defaults["taggers"].get(name):
-            from nerblend.taggers.registry import create  # slow, and seldom needed
-
-            _refuse(_settings_problems(f"taggers.{name}", create, settings))
+            _refuse(_settings_problems(f"taggers.{name}", _check_tagger, settings))
     return config
 
 
@@ -105,7 +103,12 @@ def _study_problems(place: str, study: Config, taggers: Config) -> Iterator[str]
     if study["kind"] == "genes":
         yield from _unknown(f"{place}.taggers", study["taggers"], taggers, "tagger")
         yield from _unknown(f"{place}.curve.taggers", study["curve"]["taggers"], taggers, "tagger")
+        if study["bootstrap"]:
+            settings = study["bootstrap"] | {"kind": "bootstrap"}
+            yield from _settings_problems(f"{place}.bootstrap", _check_tagger, settings)
         return
+    for name in study.get("combiners", []):
+        yield from _settings_problems(f"{place}.combiners", _check_combiner, name)
     for name, pool in study["pools"].items():
         here = f"{place}.pools.{name}"
         yield from _unknown(f"{here}.taggers", pool["taggers"], taggers, "tagger")
@@ -137,11 +140,24 @@ def _suggestion(name: str, known: Collection[str]) -> str:
     return f"; did you mean {close[0]!r}?" if close else f"; choose from {', '.join(known)}"
 
 
-def _settings_problems(place: str, check: Callable[[Config], object], of: Config) -> Iterator[str]:
+def _settings_problems(place: str, check: Callable[[Any], object], of: Any) -> Iterator[str]:
     try:
         check(of)
     except InputError as error:
         yield f"{place}: {error}"
+
+
+# The registries are slow to import, and only settings that a user has changed need them.
+def _check_tagger(settings: Config) -> None:
+    from nerblend.taggers.registry import create
+
+    create(settings)
+
+
+def _check_combiner(name: str) -> None:
+    from nerblend.combiners.registry import create
+
+    create(name)
 
 
 def _file_problems(place: str, value: Any) -> Iterator[str]:
