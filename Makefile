@@ -1,9 +1,8 @@
-# Needs Python 3.11 or later. Pass Snakemake's options in ARGS: make reproduce ARGS="--profile profiles/slurm"
+# Needs Python 3.11 or later. Pass Snakemake's options in ARGS: make reproduce ARGS="--profile slurm"
 
 PYTHON ?= python3
 ARGS ?=
 BIN := .venv/bin
-SNAKEMAKE := $(BIN)/snakemake --cores all
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 RUNTIME := .venv/runtime.installed
 DEVELOPMENT := .venv/development.installed
@@ -16,14 +15,14 @@ help: ## list these targets
 demo: $(RUNTIME) ## every stage on the bundled sample, with no download, into results/demo/
 	$(BIN)/nerblend run --preset demo . -- $(ARGS)
 
-reproduce: $(RUNTIME) ## the real studies, into results/
-	$(SNAKEMAKE) $(ARGS)
+reproduce: $(RUNTIME) ## the real studies, into results/; the same as snakemake --cores all
+	$(BIN)/nerblend run . -- $(ARGS)
 
 data: $(RUNTIME) ## fetch every input ahead of a run
-	$(BIN)/snakemake data --cores all $(ARGS)
+	$(BIN)/nerblend run . -- data $(ARGS)
 
 ablations: $(RUNTIME) ## the real studies, with span and bootstrap taken apart
-	$(SNAKEMAKE) --config ablations=True $(ARGS)
+	$(BIN)/nerblend run . -- --config ablations=True $(ARGS)
 
 verify: $(RUNTIME) ## compare a finished run with results/reference/
 	$(BIN)/nerblend step verify results results/reference

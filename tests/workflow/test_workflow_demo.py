@@ -44,12 +44,15 @@ def test_the_demo_runs_every_study_and_fetches_nothing(finished):
     assert not (results / "inputs").exists()
 
 
-def test_plain_snakemake_plans_the_real_studies(fresh):
+def test_plain_snakemake_and_make_reproduce_plan_the_real_studies(fresh):
     log = run(BIN / "snakemake", "--cores", "all", "--dry-run", cwd=fresh.folder).stdout
     planned = set(jobs(log).values())
     assert "profiles/default" in log
     assert sum(job.startswith("split ") for job in planned) == 2 * 6 * 5
     assert {"pubmed genes-fly", "bootstrap genes-human", "report"} <= planned
+    command = ["make", "reproduce", "RUNTIME=", "ARGS=--dry-run"]
+    made = run(*command, cwd=fresh.folder, **fresh.environment).stdout
+    assert set(jobs(made).values()) == planned - {"reproduce"}
 
 
 def test_a_failed_job_shows_its_cause_and_log_and_leaves_no_output(project):

@@ -30,13 +30,16 @@ try:
 except InputError as error:
     sys.exit(str(error))
 
+
+def search_first(variable, place):
+    os.environ[variable] = os.pathsep.join(filter(None, [str(place), os.getenv(variable)]))
+
+
 # Jobs run the code that is hashed here, whether or not its environment has been activated.
-os.environ.update(
-    PATH=os.pathsep.join([sysconfig.get_path("scripts"), os.getenv("PATH", "")]),
-    NERBLEND_ROOT=str(ROOT),
-)
+search_first("PATH", sysconfig.get_path("scripts"))
 if (ROOT / "workflow/nerblend").is_dir():
-    os.environ.update(PYTHONPATH=str(ROOT / "workflow"))
+    search_first("PYTHONPATH", ROOT / "workflow")
+os.environ.update(NERBLEND_ROOT=str(ROOT))  # for envs/nerblend.post-deploy.sh
 if " " in sys.executable:  # cluster executors put it in a command line unquoted
     sys.executable = Path(sys.executable).name
 

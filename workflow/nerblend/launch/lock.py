@@ -21,6 +21,8 @@ def claim_folder(results: Path) -> None:
                 "another run is using this folder; wait for it to end, or use another folder.",
                 Path.cwd(),
             ) from None
+        except OSError:  # a file system without locks; Snakemake's own lock remains
+            return
         # Standard input is the one descriptor that jobs inherit. As that, the lock lasts
         # until the last job has ended, even if Snakemake is killed before it.
         os.dup2(lock.fileno(), 0)
