@@ -1,10 +1,11 @@
 import json
+from copy import copy
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from nerblend.corpus import Corpus, Spans
+from nerblend.corpus import Spans
 from nerblend.corpus.tokenise import tokenise
 from nerblend.errors import InputError
 from nerblend.evaluation.scores import f_score
@@ -12,7 +13,6 @@ from nerblend.noisy.gazetteer import Gazetteer
 from nerblend.noisy.lists import GeneLists
 from nerblend.taggers import registry
 from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
-from nerblend.taggers.bootstrap_decisions import OUTSIDE, WHOLE, score_names
 
 SYMBOLS = [f"{stem}{number}" for stem in ("ABC", "KLM", "RST") for number in range(1, 61)]
 NAMES = pd.DataFrame({"gene": [*SYMBOLS, "w"], "name": [*SYMBOLS, "WAS"]})
@@ -82,13 +82,16 @@ def test_annotate_joins_a_list_with_the_model(tagger, nerblend, tmp_path):
     assert labelled("--model", model) == ["ABC1", "RST5"]
 
 
-def test_a_term_s_uses_share_their_evidence_within_a_document():
-    corpus = Corpus.of([[["X1"], ["X1"], ["X1"]], [["X1"]]])
-    marginals = np.zeros((4, 5))
-    marginals[:, WHOLE] = [0.9, 0.9, 0.0, 0.1]
-    marginals[:, OUTSIDE] = 1 - marginals[:, WHOLE]
-    assert score_names(corpus, marginals, 1)[1] == pytest.approx([0.6, 0.6, 0.6, 0.1], abs=0.03)
-    assert score_names(corpus, marginals, 0)[1] == pytest.approx([0.9, 0.9, 0.0, 0.1], abs=0.03)
+def test_a_found_name_is_labelled_throughout_its_own_document(tagger):
+    corpus = tokenise(["We cloned the XYZ9 gene. XYZ9 cells grew.", "XYZ9 cells grew."], ["1", "2"])
+
+    def found(**settings):
+        changed = copy(tagger)
+        changed.settings = BootstrapSettings(**settings)
+        return changed.predict(corpus).start.tolist()
+
+    assert found(plausible=0) == [3, 6]
+    assert found(plausible=0, repeats=False) == found(plausible=0.45) == [3]
 
 
 def test_a_corpus_with_no_names_is_refused():

@@ -18,7 +18,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "no partial labels": {"partial_labels": False},
     "no abbreviations": {"abbreviations": False},
     "no hidden names": {"hidden_names": 0.0},
-    "no document decisions": {"document_weight": 0.0},
+    "no repeats": {"repeats": False},
 }
 
 

@@ -11,9 +11,9 @@ from nerblend.errors import InputError
 from nerblend.noisy.denoise import denoise
 from nerblend.noisy.evidence import ROLES, Evidence
 from nerblend.noisy.gazetteer import Gazetteer
-from nerblend.noisy.matching import gene_spans, is_balanced, longest
+from nerblend.noisy.matching import gene_spans, is_balanced, longest, over_tokens
+from nerblend.noisy.terms import repeats
 from nerblend.taggers.base import CrfSettings, TaggerSettings
-from nerblend.taggers.bootstrap_decisions import score_names
 from nerblend.taggers.crf import Crf
 
 SPELLING = ("shape", "prefix3", "suffix2", "suffix3", "suffix4", "grams4", "pieces", "length")
@@ -27,12 +27,11 @@ class BootstrapSettings(TaggerSettings):
     relabel: bool = True
     partial_labels: bool = True
     abbreviations: bool = True
-    hidden_names: float = Field(0.15, ge=0, le=1)
-    document_weight: float = Field(0.8, ge=0, le=1)
-    threshold: float = Field(0.45, gt=0, lt=1)
-    listed_threshold: float = Field(0.05, ge=0, lt=1)
-    c2: float = Field(1.0, gt=0)
-    seed: int = Field(0, ge=0)
+    repeats: bool = True
+    hidden_names: float = Field(default=0.2, ge=0, le=1)
+    plausible: float = Field(default=0.05, ge=0, lt=1)
+    c2: float = Field(default=1.0, gt=0)
+    seed: int = Field(default=0, ge=0)
 
 
 class Bootstrap:
@@ -62,15 +61,25 @@ class Bootstrap:
         return self
 
     def predict(self, corpus: Corpus, listed: Spans | None = None) -> Spans:
-        """Names that the articles' gene lists match, if given, pass a lower threshold."""
-        settings, evidence = self.settings, Evidence.gather(corpus, self.gazetteer)
-        marginals = self.crf.marginals(corpus, evidence.columns())
-        spans, score = score_names(corpus, marginals, settings.document_weight)
-        accepted = score > settings.threshold
+        """The CRF's names, then their other uses in the document that it does not rule out.
+
+        `listed` holds the matches of the articles' own gene lists, which count like such uses.
+        """
+        evidence = Evidence.gather(corpus, self.gazetteer)
+        columns = evidence.columns()
+        inside = 1 - self.crf.marginals(corpus, columns)[:, 0]
+
+        def plausible(spans: Spans) -> Spans:
+            keep = over_tokens(np.minimum, inside[spans.tokens()], spans) > self.settings.plausible
+            keep &= is_balanced(corpus, spans) & ~evidence.abbreviations.spans_a_definition(spans)
+            return spans.take(keep)
+
+        names = [plausible(self.crf.predict(corpus, columns=columns))]
+        if self.settings.repeats:
+            names.append(plausible(repeats(corpus, names[0])[0]))
         if listed is not None:
-            accepted |= spans.found_in(listed) & (score > settings.listed_threshold)
-        accepted &= is_balanced(corpus, spans) & ~evidence.abbreviations.spans_a_definition(spans)
-        return longest(len(corpus), spans.take(accepted))
+            names.append(plausible(listed))
+        return longest(len(corpus), *names)
 
     def state(self) -> State:
         values = {"settings": self.settings.model_dump(), "gazetteer": self.gazetteer.status}
