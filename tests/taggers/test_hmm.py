@@ -50,7 +50,7 @@ class PlainHmm:
 
 
 def test_the_best_path_equals_a_plain_model_searched_by_brute_force(monkeypatch):
-    monkeypatch.setattr(hmm, "BLOCK", 7)
+    monkeypatch.setattr(hmm, "BLOCK", 70)
     random, scheme = np.random.default_rng(0), Scheme("iob2", ("gene",))
     words = ["the"] * 8 + ["of"] * 4 + ["p53", "IL-2", "Ras", "binds", "kinase", "3"]
     train = random.choice(words, (20, 4)).tolist()

@@ -9,6 +9,7 @@ from scipy.special import log_softmax
 
 from nerblend.bundle import ROOT
 from nerblend.corpus import Column, Corpus, Spans, Syntax
+from nerblend.errors import InputError
 from nerblend.evaluation.scores import f_score
 from nerblend.formats.read import read
 from nerblend.taggers import registry
@@ -115,3 +116,10 @@ def test_bad_training_requests_name_their_cause(nerblend, tmp_path, arguments, c
     result = nerblend("train", TRAIN, *arguments, "-o", tmp_path / "model")
     assert result.code and cause in result.err
     assert not (tmp_path / "model").exists()
+
+
+@pytest.mark.parametrize("name", ["hmm", "memm", "crf-basic", "crf-backward"])
+def test_too_many_types_are_refused(name):
+    spans = Spans.of((i, i + 1, f"type{i}") for i in range(301))
+    with pytest.raises(InputError, match="301 entity types"):
+        registry.create(registry.configured(name)).fit(Corpus.of([[["a"] * 301]]), spans)

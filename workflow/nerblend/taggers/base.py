@@ -5,8 +5,11 @@ from typing import Literal, Protocol, Self
 from pydantic import Field, model_validator
 
 from nerblend.archive import State
-from nerblend.corpus import Corpus, SchemeName, Spans
+from nerblend.corpus import Corpus, Scheme, SchemeName, Spans
+from nerblend.errors import InputError
 from nerblend.settings import Settings
+
+MAX_LABELS = {1: 601, 2: 161}  # by order; the work grows with the square or cube of the labels
 
 
 class TaggerSettings(Settings):
@@ -35,6 +38,16 @@ class CrfSettings(FeatureSettings):
         if self.engine == "native" and self.algorithm != "lbfgs":
             raise ValueError(f"the algorithm {self.algorithm} needs the crfsuite engine")
         return self
+
+
+def scheme_for(name: SchemeName, spans: Spans, order: int = 1) -> Scheme:
+    scheme = Scheme(name, spans.types)
+    if len(scheme) > MAX_LABELS[order]:
+        raise InputError(
+            f"{len(spans.types)} entity types make {len(scheme)} labels, over the limit of "
+            f"{MAX_LABELS[order]} for a model of order {order}. Choose some with --types."
+        )
+    return scheme
 
 
 class Tagger(Protocol):

@@ -17,7 +17,7 @@ from nerblend.errors import InputError
 from nerblend.features.extract import Columns, Extractor
 from nerblend.progress import progress
 from nerblend.taggers import crfsuite
-from nerblend.taggers.base import CrfSettings
+from nerblend.taggers.base import CrfSettings, scheme_for
 from nerblend.taggers.linear import Linear, lattice_of, no_transitions
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,8 @@ class Crf:
 
         `watch(iteration, loss)` may end training by returning true.
         """
-        settings, scheme = self.settings, Scheme(self.settings.scheme, spans.types)
+        settings = self.settings
+        scheme = scheme_for(settings.scheme, spans, settings.order)
         extractor = Extractor(settings.features)
         design = extractor.fit(corpus, columns, settings.min_count)
         labels = scheme.encode(spans, len(corpus))

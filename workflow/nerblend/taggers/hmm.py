@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from nerblend import chain
 from nerblend.archive import State
 from nerblend.corpus import Corpus, Integers, Scheme, Spans
-from nerblend.taggers.base import TaggerSettings
+from nerblend.taggers.base import TaggerSettings, scheme_for
 
 # A word belongs to the first class that it fits.
 CLASSES = [
@@ -45,7 +45,7 @@ CLASSES = [
 ]
 BOUNDARY = len(CLASSES)  # the symbols are the classes, then this, then the words
 UNKNOWN_TOKEN = 1e-6
-BLOCK = 20_000  # tokens decoded together
+BLOCK = 1_000_000  # about this many pairs of a token and an edge are decoded together
 
 
 class HmmSettings(TaggerSettings):
@@ -74,7 +74,7 @@ class Hmm:
         self.settings = settings
 
     def fit(self, corpus: Corpus, spans: Spans) -> Self:
-        self.scheme, self.words = Scheme("iob2", spans.types), list(corpus.words.values)
+        self.scheme, self.words = scheme_for("iob2", spans), list(corpus.words.values)
         tags = self.scheme.encode(spans, len(corpus))
         cell = _before(self.scheme.type_of[tags] + 1, corpus, 0) * len(self.scheme) + tags
         symbols = BOUNDARY + 1 + np.arange(len(self.words))
@@ -98,9 +98,8 @@ class Hmm:
             lattice.history[:, 2],
         )
         starts, tags = corpus.sentence_starts, np.zeros(len(corpus), np.int32)
-        for block in np.split(
-            np.arange(len(starts) - 1), np.flatnonzero(np.diff(starts[:-1] // BLOCK)) + 1
-        ):
+        cuts = np.flatnonzero(np.diff(starts[:-1] * lattice.edges // BLOCK)) + 1
+        for block in np.split(np.arange(len(starts) - 1), cuts):
             if len(block):
                 bounds = starts[block[0] : block[-1] + 2]
                 tokens = slice(bounds[0], bounds[-1])

@@ -10,9 +10,9 @@ from scipy import sparse
 
 from nerblend import chain
 from nerblend.archive import State
-from nerblend.corpus import Corpus, Integers, Scheme, Spans
+from nerblend.corpus import Corpus, Integers, Spans
 from nerblend.features.extract import Extractor
-from nerblend.taggers.base import FeatureSettings
+from nerblend.taggers.base import FeatureSettings, scheme_for
 from nerblend.taggers.linear import Linear
 
 
@@ -35,7 +35,7 @@ class _Local:
 
     def fit(self, corpus: Corpus, spans: Spans) -> Self:
         scheme, extractor = (
-            Scheme(self.settings.scheme, spans.types),
+            scheme_for(self.settings.scheme, spans),
             Extractor(self.settings.features),
         )
         design = extractor.fit(corpus, min_count=self.settings.min_count)
