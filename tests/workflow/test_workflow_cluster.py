@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.workflow.project import count_tables, jobs, run
+from tests.workflow.project import count_tables, run
 
 pytestmark = pytest.mark.cluster
 
@@ -22,11 +22,12 @@ def submitted(folder):
 
 
 def test_the_demo_gives_the_same_tables_on_slurm(finished, fresh):
+    planned = fresh.planned()
     log = fresh.demo(ONE_NODE).stdout
     assert count_tables(fresh.results) == count_tables(finished.results)
     states = [state for state, _ in submitted(fresh.folder)]
     assert set(states) == {"COMPLETED"}
-    assert 20 < len(states) < len(jobs(log)) - 15  # short jobs are grouped
+    assert 20 < len(states) < len(planned) - 15  # short jobs are grouped
     assert "localrule manifest" in log
 
 
