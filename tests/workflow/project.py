@@ -76,7 +76,7 @@ class Project:
 
     @property
     def environment(self):
-        return {"PYTHONPATH": str(self.folder / "workflow")}
+        return {"PYTHONPATH": str(self.folder / "workflow"), "MAKEFLAGS": ""}
 
     def command(self, arguments="", config=None):
         """`make demo`, on this copy's code and the environment that the tests run in."""
