@@ -74,8 +74,11 @@ def test_gold_settings_that_select_nothing(gold_file, settings, cause):
         read_gold([gold_file], GoldSettings.parse(settings))
 
 
-def test_the_steps_agree_with_the_scorer(nerblend, tmp_path, monkeypatch):
+@pytest.mark.parametrize("source", [SAMPLE / "gold.PubTator", "no-ids.iob"])
+def test_the_steps_agree_with_the_scorer(nerblend, tmp_path, monkeypatch, source):
     monkeypatch.chdir(tmp_path)
+    lines = nerblend("convert", SAMPLE / "gold.PubTator", "-o", "-").out.splitlines(keepends=True)
+    (tmp_path / "no-ids.iob").write_text("".join(x for x in lines if "\t" in x or x == "\n"))
     known = ["--names", SAMPLE / "gene_names.tsv"]
     lists = ["--genes", SAMPLE / "article_genes.tsv", *known]
     curve = json.dumps({"fractions": [0.5], "taggers": {"hmm": {"kind": "hmm"}}})
@@ -83,7 +86,7 @@ def test_the_steps_agree_with_the_scorer(nerblend, tmp_path, monkeypatch):
     found = "--predictions noisy-abstracts=found --curve sizes.tsv"
     corpora = "--corpus noisy=noisy --corpus abstracts=gold.jsonl --related abstracts=related.jsonl"
     for words, *more in (
-        ["step gene-gold -o gold.jsonl --related related.jsonl", SAMPLE / "gold.PubTator"],
+        ["step gene-gold -o gold.jsonl --related related.jsonl", source],
         ["annotate -o noisy --exclude gold.jsonl", SAMPLE / "abstracts.PubTator", *lists],
         ["train noisy --tagger hmm -o hmm"],
         ["train noisy --tagger crf2-no-syntax -o crf"],

@@ -1,7 +1,6 @@
 """Dependency parses of the project's own tokens, from spaCy or from parses made earlier."""
 
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -70,7 +69,8 @@ def look_up(corpus: Corpus, parsed: Corpus) -> Corpus:
     start_of = dict(zip(map(tuple, parsed.sentences()), parsed.sentence_starts, strict=False))
     starts = np.array([start_of.get(tuple(words), -1) for words in corpus.sentences()])
     if (starts < 0).any():
-        first, end = list(pairwise(corpus.sentence_starts))[(starts < 0).argmax()]
+        sentence = (starts < 0).argmax()
+        first, end = corpus.sentence_starts[sentence : sentence + 2]
         raise InputError(
             f"the parses lack {(starts < 0).sum():,} of {len(starts):,} sentences, the first in "
             f"document {corpus.document_ids[corpus.document_of[first]]}: "

@@ -7,10 +7,8 @@ import numpy as np
 from nerblend.corpus import Column, Corpus, Flags, Integers, Scheme, Spans
 from nerblend.features.abbreviations import definitions
 from nerblend.noisy.gazetteer import PHRASE, Gazetteer, Matches
-from nerblend.noisy.matching import TYPES, gene_spans, longest
+from nerblend.noisy.matching import gene_spans, longest
 from nerblend.noisy.terms import repeats
-
-ROLES = Scheme("bioew", TYPES)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,21 +6,22 @@ import numpy as np
 from pydantic import Field
 
 from nerblend.archive import State
-from nerblend.corpus import Corpus, Spans
+from nerblend.corpus import Corpus, Scheme, Spans
 from nerblend.errors import InputError
 from nerblend.noisy.denoise import denoise
-from nerblend.noisy.evidence import ROLES, Evidence
+from nerblend.noisy.evidence import Evidence
 from nerblend.noisy.gazetteer import Gazetteer
-from nerblend.noisy.matching import gene_spans, is_balanced, longest, over_tokens
+from nerblend.noisy.matching import TYPES, gene_spans, is_balanced, longest, over_tokens
 from nerblend.noisy.terms import repeats
 from nerblend.taggers.base import CrfSettings, TaggerSettings
 from nerblend.taggers.crf import Crf
 
+SCHEME = Scheme("bioew", TYPES)
 SPELLING = ("shape", "prefix3", "suffix2", "suffix3", "suffix4", "grams4", "pieces", "length")
 CONTEXT = ("bias", "lower@-2..2", "brief@-1..1", "usually-before", "usually-after")
 GAZETTEER = ("match", "role@-1..1", "role+lower@-1", "role+lower@1")
 ABBREVIATIONS = ("long-form", "short-form", "defining")
-TRAINING = {"scheme": ROLES.name, "min_count": 2, "tolerance": 1e-3}
+TRAINING = {"scheme": SCHEME.name, "min_count": 2, "tolerance": 1e-3}
 
 
 class BootstrapSettings(TaggerSettings):
@@ -50,7 +51,7 @@ class Bootstrap:
         evidence = Evidence.gather(corpus, self.gazetteer)
         listed = gene_spans(spans.start, spans.end)
         names, doubtful = denoise(evidence, listed, settings.relabel, settings.abbreviations)
-        allowed = ROLES.encode(names, len(corpus))[:, None] == np.arange(len(ROLES))
+        allowed = SCHEME.encode(names, len(corpus))[:, None] == np.arange(len(SCHEME))
         allowed[doubtful & settings.partial_labels] = True
         # Every listed name is in the gazetteer. Hiding some teaches the CRF about unknown ones.
         draws = np.random.default_rng(settings.seed).random(len(self.gazetteer.status))

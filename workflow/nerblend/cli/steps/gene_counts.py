@@ -3,12 +3,13 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from pydantic import Field
 
 from nerblend.settings import Settings
 
 
 class CountSettings(Settings):
-    sources: dict[str, str] = {}  # noqa: RUF012
+    sources: dict[str, str] = Field(default_factory=dict)
     development: tuple[str | int, ...] = ()
 
 
