@@ -30,7 +30,7 @@ def denoised(text, *listed):
     texts = np.array(spans.strings(corpus.words))
     spans = spans.take(np.where(is_ours[spans.start], np.isin(texts, listed), texts != "was"))
     evidence = Evidence.gather(corpus, GAZETTEER)
-    names, doubtful = denoise(evidence, longest(len(corpus), spans), relabel=True, expand=True)
+    names, doubtful = denoise(evidence, longest(spans), relabel=True, expand=True)
     words = corpus.words
     return names.take(is_ours[names.start]).strings(words), words.take(doubtful & is_ours).strings()
 

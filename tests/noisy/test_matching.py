@@ -79,7 +79,7 @@ def test_longest_equals_the_greedy_choice(pairs):
         if all(start + size <= a or b <= start for a, b in chosen):
             chosen.append((start, start + size))
     start, size = np.array(pairs, int).reshape(-1, 2).T
-    found = longest(20, gene_spans(start, start + size))
+    found = longest(gene_spans(start, start + size))
     assert [triple[:2] for triple in found.triples()] == sorted(chosen)
 
 

@@ -1,11 +1,20 @@
 """Strict, frozen settings for taggers and combiners."""
 
+import json
 from collections.abc import Mapping
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from nerblend.errors import InputError
+
+
+def from_json(text: str) -> dict[str, Any]:
+    """The settings in a command's option."""
+    try:
+        return dict(json.loads(text))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"the settings are not a JSON object ({error}).") from error
 
 
 class Settings(BaseModel):

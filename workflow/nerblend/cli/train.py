@@ -1,6 +1,5 @@
 """`nerblend train`: fit a configured tagger."""
 
-import json
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,6 +12,7 @@ from nerblend.files import refuse_overwrite
 from nerblend.formats.conllu import with_parse
 from nerblend.formats.labelled import ReadOptions
 from nerblend.formats.read import input_files, read
+from nerblend.settings import from_json
 
 
 @reading
@@ -46,11 +46,7 @@ def command(
     from nerblend.taggers import registry
 
     refuse_overwrite(output, [*input_files([corpus]), config, *(parse or ())])
-    try:
-        chosen = dict(json.loads(settings)) if settings else None
-    except (TypeError, ValueError) as error:
-        raise InputError(f"--settings is not a JSON object ({error}).") from error
-    chosen = chosen or registry.configured(tagger, config)
+    chosen = from_json(settings) if settings else registry.configured(tagger, config)
     if engine and chosen.get("kind") != "crf":
         raise InputError(f"--engine is for single CRFs, and {tagger} is not one.")
     model = registry.create(chosen | ({"engine": engine} if engine else {}), threads)

@@ -80,6 +80,19 @@ class Spans:
         bounds = zip(np.cumsum(lengths).tolist(), lengths.tolist(), strict=True)
         return [" ".join(tokens[end - length : end]) for end, length in bounds]
 
+    def largest(self, size: Integers) -> Flags:
+        """Which to keep so that none overlap, taking the largest first and then the earliest."""
+        length = int(self.end.max(initial=0)) + 1
+        steps = np.bincount(self.start, minlength=length) - np.bincount(self.end, minlength=length)
+        crowded = np.concatenate([[0], np.cumsum(np.cumsum(steps) > 1)])
+        kept = crowded[self.end] == crowded[self.start]
+        order = np.lexsort((self.start, -size))
+        rivals, taken = order[~kept[order]], bytearray(length)
+        for i, start, end in np.array([rivals, self.start[rivals], self.end[rivals]]).T.tolist():
+            if taken.find(1, start, end) < 0:
+                taken[start:end], kept[i] = b"\1" * (end - start), True
+        return kept
+
     def found_in(self, other: "Spans") -> Flags:
         """Whether `other`, which is sorted and has no overlaps, holds each span exactly."""
         other = other.with_types(self.types)

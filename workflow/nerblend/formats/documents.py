@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nerblend.corpus import Column, Corpus, Flags, Integers, Spans, ranges
+from nerblend.corpus import Column, Corpus, Integers, Spans, ranges
 from nerblend.corpus.tokenise import tokenise
 from nerblend.errors import InputError
 from nerblend.formats.labelled import Labelled, Note
@@ -196,7 +196,7 @@ def on_tokens(
     spans = replace(stretches, start=first, end=after).take(solid)
     widened = token_start[spans.start] < stretches.start[solid]
     widened |= token_end[spans.end - 1] > stretches.end[solid]
-    kept = _longest(spans, (stretches.end - stretches.start)[solid], len(token_start))
+    kept = spans.largest((stretches.end - stretches.start)[solid])
     changes: dict[str, Integers] = {
         "mentions of blanks alone, left out": np.flatnonzero(first >= after),
         _WIDENED: solid[widened & kept],
@@ -204,21 +204,6 @@ def on_tokens(
     }
     spans = spans.take(kept)
     return spans.take(np.argsort(spans.start)), changes
-
-
-def _longest(spans: Spans, size: Integers, length: int) -> Flags:
-    """Which spans to keep so that none overlap, taking the largest first."""
-    steps = np.bincount(spans.start, minlength=length + 1)
-    depth = np.cumsum(steps - np.bincount(spans.end, minlength=length + 1))
-    crowded = np.concatenate([[0], np.cumsum(depth > 1)])
-    kept = crowded[spans.end] == crowded[spans.start]
-    order = np.lexsort((spans.start, -size))
-    taken = np.zeros(length, bool)
-    for i in order[~kept[order]].tolist():
-        tokens = taken[spans.start[i] : spans.end[i]]
-        if not tokens.any():
-            tokens[:] = kept[i] = True
-    return kept
 
 
 def unbroken(corpus: Corpus, labellings: Iterable[Spans]) -> Corpus:

@@ -34,7 +34,7 @@ def denoise(evidence: Evidence, listed: Spans, relabel: bool, expand: bool) -> t
     trust, chance = gene_probabilities(corpus, matches, matches.spans.found_in(listed))
     if relabel:
         names = names.take(~names.found_in(matches.spans.take(chance < UNLIKELY)))
-        names = longest(length, names, matches.spans.take(chance > LIKELY))
+        names = longest(names, matches.spans.take(chance > LIKELY))
         doubtful = tokens(listed) | tokens(matches.spans.take(chance > POSSIBLE))
     if expand:
         is_gene = _names_a_gene(defined)
@@ -43,7 +43,7 @@ def denoise(evidence: Evidence, listed: Spans, relabel: bool, expand: bool) -> t
         names = names.take(~(other[names.start] & other[names.end - 1]))
         short = defined.uses.take((is_gene & defined.long.found_in(names))[defined.row])
         long, _ = repeats(corpus, defined.long.take(is_gene & defined.short.found_in(names)))
-        names = longest(length, names, short, long)
+        names = longest(names, short, long)
         doubtful |= tokens(defined.long.take(is_gene))
         doubtful |= tokens(defined.uses.take(is_gene[defined.row]))
         doubtful &= ~other

@@ -44,7 +44,7 @@ class Evidence:
         covered = in_name.owners(len(corpus)) >= 0
         is_known = covered[long.start] & covered[long.end - 1]
         uses, row = repeats(corpus, short)
-        whole = uses.found_in(longest(len(corpus), uses))
+        whole = uses.found_in(longest(uses))
         defined = Abbreviations(
             long, short, _heads(corpus, long), is_known, uses.take(whole), row[whole]
         )
@@ -53,7 +53,7 @@ class Evidence:
     def longest_matches(self, hidden: Flags | None = None) -> Matches:
         """The matches without overlaps, as if the gazetteer lacked the `hidden` names."""
         shown = self.matches if hidden is None else self.matches.take(~hidden[self.matches.name])
-        return shown.take(shown.spans.found_in(longest(len(self.corpus), shown.spans)))
+        return shown.take(shown.spans.found_in(longest(shown.spans)))
 
     def columns(self, hidden: Flags | None = None) -> dict[str, Column]:
         """Each token's evidence, as columns that feature templates can name."""

@@ -35,7 +35,7 @@ class GeneLists:
         is_listed = np.isin(
             document * len(keys) + key, wanted["document"] * len(keys) + wanted["key"]
         )
-        return longest(len(corpus), spans.take(is_listed))
+        return longest(spans.take(is_listed))
 
     def check(self, articles: Sequence[str]) -> None:
         """Refuse lists that can label none of these articles, and say why."""

@@ -105,19 +105,10 @@ def over_tokens(reduction: np.ufunc, values: np.ndarray, spans: Spans) -> np.nda
     return reduction.reduceat(values, np.cumsum(sizes) - sizes)
 
 
-def longest(length: int, *candidates: Spans) -> Spans:
+def longest(*candidates: Spans) -> Spans:
     """The names that no longer chosen one overlaps, in order; of two as long, the earlier wins."""
     start = np.concatenate([spans.start for spans in candidates])
     end = np.concatenate([spans.end for spans in candidates])
-    left = gene_spans(start, end).take(np.lexsort((start, start - end)))
-    end_of, taken = np.zeros(length, np.int64), np.zeros(length, bool)
-    while len(left):
-        tokens, claims = left.tokens(), np.repeat(np.arange(len(left)), left.end - left.start)
-        best = np.full(length, len(left))
-        np.minimum.at(best, tokens, claims)
-        winners = left.take(over_tokens(np.logical_and, best[tokens] == claims, left))
-        end_of[winners.start] = winners.end
-        taken[winners.tokens()] = True
-        left = left.take(~over_tokens(np.logical_or, taken[tokens], left))
-    start = np.flatnonzero(end_of)
-    return gene_spans(start, end_of[start])
+    names = gene_spans(start, end)
+    names = names.take(names.largest(end - start))
+    return names.take(np.argsort(names.start))

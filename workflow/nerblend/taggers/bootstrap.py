@@ -80,7 +80,7 @@ class Bootstrap:
             names.append(plausible(repeats(corpus, names[0])[0]))
         if listed is not None:
             names.append(plausible(listed))
-        return longest(len(corpus), *names)
+        return longest(*names)
 
     def state(self) -> State:
         values = {"settings": self.settings.model_dump(), "gazetteer": self.gazetteer.status}

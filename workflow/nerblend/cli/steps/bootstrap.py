@@ -1,10 +1,10 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from nerblend.files import refuse_overwrite
+from nerblend.settings import from_json
 
 
 def command(
@@ -27,7 +27,7 @@ def command(
     from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
 
     refuse_overwrite(output, [noisy, names])
-    tagger = Bootstrap(BootstrapSettings.parse(json.loads(settings)))
+    tagger = Bootstrap(BootstrapSettings.parse(from_json(settings)))
     training = read(noisy)
     tagger.fit(training.corpus, training.spans, Gazetteer.of(read_gene_names(names).to_numpy()))
     registry.save(output, tagger, style_of(training.corpus.words))

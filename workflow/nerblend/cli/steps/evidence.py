@@ -1,8 +1,9 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from nerblend.settings import from_json
 
 
 def command(
@@ -21,5 +22,5 @@ def command(
     from nerblend.formats.tables import read_table
     from nerblend.studies.evidence import EvidenceSettings, write_evidence
 
-    chosen = EvidenceSettings.parse(json.loads(settings))
+    chosen = EvidenceSettings.parse(from_json(settings))
     write_evidence(read_table(documents), chosen, intervals, comparisons)

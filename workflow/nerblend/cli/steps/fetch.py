@@ -1,9 +1,9 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from nerblend.settings import from_json
 from nerblend.sources.fetch import fetch
 from nerblend.sources.origins import write_origins
 from nerblend.sources.table import TABLE, SourceSettings, read_sources, select
@@ -22,7 +22,7 @@ def command(
     Example:
       nerblend step fetch jnlpba cellfinder --into inputs --origin inputs/origin.json
     """
-    options = SourceSettings.parse(json.loads(settings))
+    options = SourceSettings.parse(from_json(settings))
     sources = read_sources(table, options)
     chosen = [source for name in names for source in select(sources, name)]
     write_origins(origin, [fetch(source, into / source.name, options) for source in chosen])

@@ -1,8 +1,9 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from nerblend.settings import from_json
 
 
 def command(
@@ -27,7 +28,7 @@ def command(
     from nerblend.studies.genes_ablations import ablations
     from nerblend.taggers.bootstrap import BootstrapSettings
 
-    options = BootstrapSettings.parse(json.loads(settings))
+    options = BootstrapSettings.parse(from_json(settings))
     training, gazetteer = read(noisy), Gazetteer.of(read_gene_names(names).to_numpy())
     tests = {name: (read_corpus(p), read(p).spans) for name, p in named_paths(test).items()}
     write_table(output, ablations(training.corpus, training.spans, gazetteer, tests, options))

@@ -1,11 +1,10 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from pydantic import Field
 
-from nerblend.settings import Settings
+from nerblend.settings import Settings, from_json
 
 
 class CountSettings(Settings):
@@ -42,7 +41,7 @@ def command(
     from nerblend.studies.genes import Experiment, labelling, score_tables, statistics
     from nerblend.studies.genes_gold import Gold
 
-    options = CountSettings.parse(json.loads(settings))
+    options = CountSettings.parse(from_json(settings))
     paths = named_paths(corpus)
     files = {name: read(path) for name, path in paths.items()}
     golds = {

@@ -1,8 +1,9 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from nerblend.settings import from_json
 
 
 def command(
@@ -28,7 +29,7 @@ def command(
     from nerblend.formats.tables import write_table
     from nerblend.studies.genes_curve import CurveSettings, learning_curve
 
-    options = CurveSettings.parse(json.loads(settings))
+    options = CurveSettings.parse(from_json(settings))
     training, parses = read(noisy), named_paths(test_parse or [])
     corpus = with_parse(training.corpus, parse) if parse else training.corpus
     tests = {}

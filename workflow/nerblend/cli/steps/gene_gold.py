@@ -1,10 +1,10 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from nerblend.files import refuse_overwrite
+from nerblend.settings import from_json
 
 
 def command(
@@ -26,6 +26,6 @@ def command(
 
     for path in (output, related):
         refuse_overwrite(path, input_files(files))
-    gold = read_gold(files, GoldSettings.parse(json.loads(settings)))
+    gold = read_gold(files, GoldSettings.parse(from_json(settings)))
     write(output, gold.corpus, gold.names)
     write(related, gold.corpus, gold.related)

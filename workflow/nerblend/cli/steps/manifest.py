@@ -6,6 +6,7 @@ import typer
 
 from nerblend.errors import InputError
 from nerblend.files import write_text
+from nerblend.settings import from_json
 from nerblend.sources.origins import read_origins
 from nerblend.studies.manifest import build_manifest
 
@@ -31,7 +32,7 @@ def command(
         if not path:
             raise InputError(f'expected STUDY=PATH after --input, found "{study}".')
     manifest = build_manifest(
-        json.loads(config),
+        from_json(config),
         [(study, Path(path)) for study, _, path in pairs],
         [origin for path in origins or () for origin in read_origins(path)],
         benchmarks,

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -6,6 +5,7 @@ import typer
 
 from nerblend.formats.align import named_paths, read_systems, typed_like
 from nerblend.formats.read import read, read_ids
+from nerblend.settings import from_json
 from nerblend.studies.combination import PoolSettings, system_blocks, unlabelled_blocks
 from nerblend.studies.combination_pool import Pool, save_pool
 from nerblend.studies.combination_tables import write_part
@@ -29,7 +29,7 @@ def command(
     Example:
       nerblend step pool gold.iob2 a=a.iob2 b=b.iob2 --name mine --prepared pool.zip -o whole.json
     """
-    tie_order = PoolSettings.parse(json.loads(settings)).tie_order
+    tie_order = PoolSettings.parse(from_json(settings)).tie_order
     reference = read(gold)
     corpus, outputs = read_systems(systems, reference)
     seen = None

@@ -1,4 +1,3 @@
-import json
 import logging
 from collections import Counter
 from pathlib import Path
@@ -9,6 +8,7 @@ import typer
 from nerblend.errors import InputError
 from nerblend.files import refuse_overwrite, write_text
 from nerblend.formats.tables import rows_to_tsv
+from nerblend.settings import from_json
 from nerblend.sources.fetch import DEMO, by_hand
 from nerblend.sources.mirrors import from_mirror
 from nerblend.sources.origins import Origin, checksum, write_origins
@@ -37,8 +37,8 @@ def command(
       nerblend step pubmed article_genes.tsv -o abstracts.PubTator \\
         --missing missing.tsv --origin origin.json --pubmed '{"articles": 500}'
     """
-    options = SourceSettings.parse(json.loads(settings))
-    query = PubmedSettings.parse(json.loads(pubmed))
+    options = SourceSettings.parse(from_json(settings))
+    query = PubmedSettings.parse(from_json(pubmed))
     for path in (output, missing, origin):
         refuse_overwrite(path, [genes])
     record, reasons = None, dict[str, str]()

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +6,7 @@ import typer
 from nerblend.cli.steps.split import Json, Size
 from nerblend.files import write_text
 from nerblend.formats.tables import rows_to_tsv
+from nerblend.settings import from_json
 from nerblend.studies.combination import SplitSettings
 from nerblend.studies.combination_ablations import HEADER, span_ablations
 from nerblend.studies.combination_pool import load_pool
@@ -25,6 +25,6 @@ def command(
     Example:
       nerblend step span-ablations pool.zip --size 10 --splits 5 -o ablations.tsv
     """
-    chosen = SplitSettings.parse(json.loads(settings))
+    chosen = SplitSettings.parse(from_json(settings))
     rows = span_ablations(load_pool(pool)[0], size, splits, chosen)
     write_text(output, rows_to_tsv(HEADER, rows))

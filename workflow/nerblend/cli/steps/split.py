@@ -1,9 +1,9 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from nerblend.settings import from_json
 from nerblend.studies.combination import SplitSettings, split_blocks
 from nerblend.studies.combination_pool import load_pool
 from nerblend.studies.combination_tables import write_part
@@ -25,5 +25,5 @@ def command(
     Example:
       nerblend step split pool.zip --size 10 --split 1 -o 10-1.json
     """
-    chosen = SplitSettings.parse(json.loads(settings))
+    chosen = SplitSettings.parse(from_json(settings))
     write_part(output, list(split_blocks(*load_pool(pool), size, split, chosen)))

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ from nerblend.files import write_text
 from nerblend.formats.conllu import with_parse
 from nerblend.formats.read import read
 from nerblend.formats.tables import rows_to_tsv
+from nerblend.settings import from_json
 from nerblend.studies.tagger_ablations import HEADER, tagger_ablations
 from nerblend.taggers.ensemble import EnsembleSettings
 
@@ -28,7 +28,7 @@ def command(
     test_parse: Annotated[list[Path] | None, typer.Option(help="The test set's.")] = None,
 ) -> None:
     """Train and score an ensemble tagger without each of its parts in turn."""
-    values = {key: value for key, value in json.loads(settings).items() if key != "kind"}
+    values = {key: value for key, value in from_json(settings).items() if key != "kind"}
     corpora = _parsed(training, parse), _parsed(test, test_parse)
     rows = tagger_ablations(tagger, EnsembleSettings.parse(values), *corpora)
     write_text(output, rows_to_tsv(HEADER, rows))
