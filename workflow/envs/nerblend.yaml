@@ -1,7 +1,6 @@
 # For `--sdm conda`. nerblend.post-deploy.sh then installs the checkout at its pinned versions.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python =3.11
   - pip
