@@ -13,22 +13,43 @@ from nerblend.corpus.tokenise import Style
 from nerblend.errors import InputError
 from nerblend.files import read_text
 from nerblend.taggers.base import CrfSettings, Tagger, TaggerSettings
-from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
-from nerblend.taggers.crf import Crf
-from nerblend.taggers.dictionary import Dictionary
-from nerblend.taggers.ensemble import Ensemble, EnsembleSettings
-from nerblend.taggers.hmm import Hmm, HmmSettings
-from nerblend.taggers.local import LocalSettings, Memm, Svm
 
-KINDS: dict[str, tuple[Any, type[TaggerSettings]]] = {
-    "dictionary": (Dictionary, TaggerSettings),
-    "hmm": (Hmm, HmmSettings),
-    "memm": (Memm, LocalSettings),
-    "svm": (Svm, LocalSettings),
-    "crf": (Crf, CrfSettings),
-    "ensemble": (Ensemble, EnsembleSettings),
-    "bootstrap": (Bootstrap, BootstrapSettings),
-}
+
+def _classes(kind: object) -> tuple[Any, type[TaggerSettings]]:
+    """A kind's class, whose name in lower case is the kind, and the class of its settings.
+
+    The workflow reads these cases, so that editing one kind's module retrains no other kind.
+    """
+    match kind:
+        case "dictionary":
+            from nerblend.taggers.dictionary import Dictionary
+
+            return Dictionary, TaggerSettings
+        case "hmm":
+            from nerblend.taggers.hmm import Hmm, HmmSettings
+
+            return Hmm, HmmSettings
+        case "memm":
+            from nerblend.taggers.local import LocalSettings, Memm
+
+            return Memm, LocalSettings
+        case "svm":
+            from nerblend.taggers.local import LocalSettings, Svm
+
+            return Svm, LocalSettings
+        case "crf":
+            from nerblend.taggers.crf import Crf
+
+            return Crf, CrfSettings
+        case "ensemble":
+            from nerblend.taggers.ensemble import Ensemble, EnsembleSettings
+
+            return Ensemble, EnsembleSettings
+        case "bootstrap":
+            from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
+
+            return Bootstrap, BootstrapSettings
+    raise InputError(f'there is no tagger of the kind "{kind}"; docs/taggers.md lists the kinds.')
 
 
 def configured(name: str, config: Path | None = None) -> dict[str, Any]:
@@ -58,23 +79,21 @@ def _taggers_of(path: Path) -> dict[str, dict[str, Any]]:
 
 def create(settings: Mapping[str, Any], threads: int = 1) -> Tagger:
     values = dict(settings)
-    kind = values.pop("kind", None)
-    if kind not in KINDS:
-        raise InputError(f"a tagger's kind is one of {', '.join(KINDS)}, not {kind}.")
-    tagger, checker = KINDS[kind]
+    tagger, checker = _classes(values.pop("kind", None))
     return tagger(checker.parse(values), threads)
 
 
 def save(path: Path, tagger: Tagger, style: Style = "fine") -> None:
     """`style` is how the training text was cut into tokens; plain text is then cut alike."""
-    kind = next(kind for kind, (each, _) in KINDS.items() if type(tagger) is each)
+    kind = type(tagger).__name__.lower()
     state = State.nest({"kind": kind, "style": style}, {"tagger": tagger.state()})
     archive.save(path, "tagger", state)
 
 
 def load_with_style(path: Path) -> tuple[Tagger, Style]:
     with archive.opened(path, "tagger") as state:
-        return KINDS[state.values["kind"]][0].restore(state.part("tagger")), state.values["style"]
+        kind, _ = _classes(state.values["kind"])
+        return kind.restore(state.part("tagger")), state.values["style"]
 
 
 def load(path: Path) -> Tagger:
