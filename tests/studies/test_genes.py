@@ -90,7 +90,7 @@ def test_the_steps_agree_with_the_scorer(nerblend, tmp_path, monkeypatch, source
         ["annotate -o noisy --exclude gold.jsonl", SAMPLE / "abstracts.PubTator", *lists],
         ["train noisy --tagger hmm -o hmm"],
         ["train noisy --tagger crf2-no-syntax -o crf"],
-        ["step bootstrap noisy -o bootstrap", *known],
+        ["bootstrap noisy -o bootstrap", *known],
         [f"step gene-predict gold.jsonl --train noisy {models} -o found"],
         ["step gene-curve noisy --test abstracts=gold.jsonl -o sizes.tsv --settings", curve],
         [

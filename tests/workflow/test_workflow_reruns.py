@@ -41,6 +41,14 @@ def test_editing_a_combiner_retrains_no_tagger(project):
     assert project.planned() == pool("public") | pool("trained") | alone | JNLPBA
 
 
+def test_editing_one_kind_of_tagger_retrains_no_other(project):
+    project.append("workflow/nerblend/taggers/dictionary.py", "# edited\n")
+    assert {job for job in project.planned() if job.startswith(("train", "tag", "bootstrap"))} == {
+        "train jnlpba training dictionary",
+        "tag jnlpba dictionary",
+    }
+
+
 def test_a_changed_system_output_reruns_its_pool(project):
     project.append("resources/sample/systems/elm.iob2", "\n")
     assert project.planned() == pool("public") | JNLPBA

@@ -7,6 +7,8 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import snakemake.benchmark
+
 from nerblend.bundle import ROOT
 from nerblend.errors import InputError
 from nerblend.launch.budgets import read_budgets
@@ -42,6 +44,9 @@ if (ROOT / "workflow/nerblend").is_dir():
 os.environ.update(NERBLEND_ROOT=str(ROOT))  # for envs/nerblend.post-deploy.sh
 if " " in sys.executable:  # cluster executors put it in a command line unquoted
     sys.executable = Path(sys.executable).name
+
+# Snakemake looks at a long job's memory only every 30 seconds, and would miss most peaks.
+snakemake.benchmark.BENCHMARK_INTERVAL = 1
 
 STUDIES = config["studies"]
 BUDGETS = read_budgets(ROOT / "workflow/budgets.tsv")
@@ -107,6 +112,10 @@ def settings(*keys, within=lambda w: STUDIES[w.study]):
 
 def tagger_settings(wildcards):
     return json.dumps(config["taggers"][wildcards.tagger])
+
+
+def tagger_code(command):
+    return lambda w: code_version(command, config["taggers"][w.tagger]["kind"])
 
 
 def fetch_settings(wildcards, output):

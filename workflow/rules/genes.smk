@@ -20,9 +20,9 @@ rule bootstrap:
         **needs("bootstrap"),
     params:
         settings=lambda w: json.dumps(STUDIES[w.study]["bootstrap"]),
-        code=code_version("step bootstrap"),
+        code=code_version("bootstrap", "bootstrap"),
     shell:
-        "nerblend step bootstrap {input.corpus:q} --names {input.names:q}"
+        "nerblend bootstrap {input.corpus:q} --names {input.names:q}"
         " --settings {params.settings:q} -o {output:q} 2> {log:q}"
 
 

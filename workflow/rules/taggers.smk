@@ -72,7 +72,7 @@ rule train:
     params:
         parse=lambda w, input: options(parse=input.parse),
         settings=tagger_settings,
-        code=code_version("train"),
+        code=tagger_code("train"),
     shell:
         "nerblend train {input.corpus:q} --settings {params.settings:q} {params.parse:q}"
         " --threads {threads} -o {output:q} 2> {log:q}"
@@ -97,6 +97,6 @@ rule tag:
         **needs("tag"),
     params:
         parse=lambda w, input: options(parse=input.parse),
-        code=code_version("tag"),
+        code=tagger_code("tag"),
     shell:
         "nerblend tag {input.model:q} {input.corpus:q} {params.parse:q} -o {output:q} 2> {log:q}"

@@ -75,5 +75,5 @@ def _joined_with(model: Path, corpus: Corpus, listed: Spans) -> Spans:
 
     tagger = registry.load(model)
     if not isinstance(tagger, Bootstrap):
-        raise InputError("not a bootstrap model; train one with `nerblend step bootstrap`.", model)
+        raise InputError("not a bootstrap model; train one with `nerblend bootstrap`.", model)
     return tagger.predict(corpus, listed)

@@ -14,7 +14,18 @@ import typer
 
 from nerblend.errors import InputError
 
-COMMANDS = ("score", "combine", "compare", "train", "tag", "annotate", "convert", "validate", "run")
+COMMANDS = (
+    "score",
+    "combine",
+    "compare",
+    "train",
+    "tag",
+    "annotate",
+    "bootstrap",
+    "convert",
+    "validate",
+    "run",
+)
 STEPS = Path(__file__).with_name("steps")
 
 

@@ -6,43 +6,57 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
+TAGGERS = PACKAGE / "taggers/registry.py"
 DATA_SUFFIXES = {".css", ".j2", ".js", ".json", ".mplstyle", ".tsv", ".txt", ".yaml"}
 
 
-def code_version(command: str) -> str:
-    """The hash of everything that `nerblend COMMAND` runs; a step is written `step NAME`."""
+@cache
+def code_version(command: str, kind: str | None = None) -> str:
+    """The hash of everything that `nerblend COMMAND` runs; a step is written `step NAME`.
+
+    `kind` says that the command will use only that kind of tagger.
+    """
     digest = hashlib.sha256()
-    for path in sorted(command_files(command)):
+    for path in sorted(command_files(command, kind)):
         digest.update(path.relative_to(PACKAGE).as_posix().encode())
         digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()[:16]
 
 
-def command_files(command: str) -> set[Path]:
+def command_files(command: str, kind: str | None = None) -> set[Path]:
     """A command's module, all that it imports from the package, and their data files."""
     name = command.replace("step ", "steps/").replace("-", "_")
     found = set()
     waiting = {PACKAGE / "cli" / f"{name}.py"}
     while waiting:
         found |= waiting
-        waiting = {used for path in waiting for used in _uses(path)} - found
+        waiting = {
+            used for path in waiting for used in _uses(path, kind if path == TAGGERS else None)
+        } - found
     return found
 
 
 @cache
-def _uses(path: Path) -> frozenset[Path]:
-    """The modules that `path` imports, and the data files beside it."""
+def _uses(path: Path, case: str | None) -> frozenset[Path]:
+    """The modules that `path` imports, and the data files beside it.
+
+    With `case`, imports under any other `case` of a `match` statement are left out.
+    """
     if path.suffix != ".py":
         return frozenset()
     used: set[Path | None] = {
         file for file in path.parent.iterdir() if file.suffix in DATA_SUFFIXES
     }
-    for node in ast.walk(ast.parse(path.read_bytes(), path)):
-        match node:
+    nodes: list[ast.AST] = [ast.parse(path.read_bytes(), path)]
+    while nodes:
+        match node := nodes.pop():
+            case ast.match_case(ast.MatchValue(ast.Constant(other))) if case and other != case:
+                continue
             case ast.Import(names):
                 used.update(_module(alias.name) for alias in names)
             case ast.ImportFrom(str(module), names):
                 used.update(_module(f"{module}.{name.name}") or _module(module) for name in names)
+        nodes.extend(ast.iter_child_nodes(node))
     return frozenset(filter(None, used))
 
 
