@@ -150,6 +150,10 @@ def genes(folder, with_papers=True):
         corpora=pd.DataFrame(
             {"corpus": corpora, "documents": [93, 14, 10][: len(corpora)], "source": "GO lists"}
         ).assign(sentences=9, tokens=90, names=8, unique_names=4, unique_other_tokens=50),
+        mistakes=pd.DataFrame(
+            [("noisy", "abstracts", "hmm", kind, 7) for kind in KINDS],
+            columns=[*keys[:3], "kind", "count"],
+        ),
         labelling=pd.DataFrame([{"documents": 9, "gold": 100, "found": 80, "exact": 60}]),
         curve=_totals(parts, keys).assign(train_docs=[20, 40, 93])[
             ["train_docs", *keys[1:3], *COUNTS]

@@ -105,7 +105,11 @@ def test_the_steps_agree_with_the_scorer(nerblend, tmp_path, monkeypatch, source
     assert set(scores.loc["all"].index) == {"hmm", "crf2", "switch", "constrained", "bootstrap"}
     assert scores.loc["all"].equals(scores.loc["seen"] + scores.loc["unseen"])
     gold = set(read(tmp_path / "gold.jsonl").spans.triples())
+    wrong = (
+        read_table(tmp_path / "mistakes.tsv").query("kind != 'missed'").groupby("method")["count"]
+    )
     for method, counts in scores.loc["all"].iterrows():
+        assert wrong.sum()[method] == counts["found"] - counts["exact"]
         output = set(read(tmp_path / "found" / f"{method}.iob2").spans.triples())
         assert counts.tolist() == [len(gold), len(output), len(gold & output)]
     assert read_table(tmp_path / "curve.tsv")["train_docs"].tolist() == [20, 40]

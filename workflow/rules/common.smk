@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import sysconfig
+from functools import partial
 from pathlib import Path
 
 import snakemake.benchmark
@@ -46,7 +47,7 @@ if " " in sys.executable:  # cluster executors put it in a command line unquoted
     sys.executable = Path(sys.executable).name
 
 # Snakemake looks at a long job's memory only every 30 seconds, and would miss most peaks.
-snakemake.benchmark.BENCHMARK_INTERVAL = 1
+snakemake.benchmark.benchmarked = partial(snakemake.benchmark.benchmarked, interval=1)
 
 STUDIES = config["studies"]
 BUDGETS = read_budgets(ROOT / "workflow/budgets.tsv")
@@ -57,7 +58,7 @@ FIRST = 10_000
 
 COUNT_TABLES = {
     "combination": "systems scores subsets corpus weights agreement mistakes splits".split(),
-    "genes": "scores corpora labelling curve".split(),
+    "genes": "scores corpora labelling curve mistakes".split(),
 }
 TRAINING_CORPORA = {"training": "training", "noisy": "noisy", "gold": "abstracts"}
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from nerblend.evaluation.mistakes import KINDS
 from nerblend.evaluation.significance import LEVEL
 from nerblend.report.claims import outcomes
 from nerblend.report.study import INTERVALS, RATES, Study, with_rates
@@ -19,6 +20,23 @@ def significance(name: str, title: str, rows: pd.DataFrame, headings: dict[str, 
         f"The outcome is decided where the adjusted p is at most {LEVEL}.",
         select(rows, headings).join(outcomes(rows)),
         digits=2,
+    )
+
+
+def errors(study: Study, headings: dict[str, str]) -> Table:
+    """Rows of mistakes.tsv, identified by the columns in `headings`."""
+    counts = study.counts["mistakes"]
+    key = list(headings)
+    wide = counts.pivot(index=key, columns="kind", values="count").add_suffix(" errors")
+    rows = counts[key].drop_duplicates().join(wide, on=key)
+    kinds = {f"{kind} errors": f"{kind.capitalize()} errors" for kind in KINDS}
+    return Table(
+        "errors",
+        "Errors by kind",
+        "On the whole test set. A wrong entity is a boundary error if it overlaps a gold entity of "
+        "its type, a type error if it overlaps only others, and otherwise spurious. A gold entity "
+        "that nothing overlaps is missed.",
+        select(rows, headings | kinds),
     )
 
 

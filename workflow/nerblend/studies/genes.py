@@ -54,6 +54,15 @@ class Experiment:
         ]
         return pd.concat(frames, ignore_index=True)
 
+    def mistakes(self) -> pd.DataFrame:
+        """The number of errors of each method and kind."""
+        keys = {"train": self.train, "test": self.test}
+        frame = pd.concat(
+            pd.DataFrame(keys | {"method": method} | find_mistakes(self.gold.names, found).counts())
+            for method, found in self.outputs.items()
+        )
+        return frame[frame["type"] == "all"].drop(columns="type")
+
     def _subsets(self, spans: Spans) -> dict[str, Spans]:
         is_seen = self.seen.as_name(self.gold.corpus, spans)
         return {"all": spans, "seen": spans.take(is_seen), "unseen": spans.take(~is_seen)}
@@ -74,7 +83,7 @@ def _by_document(corpus: Corpus, spans: Spans) -> Integers:
 def score_tables(
     experiments: Sequence[Experiment], curve: pd.DataFrame, size: int, development: Collection[str]
 ) -> dict[str, pd.DataFrame]:
-    """The scores, curve, examples and documents tables, by file name.
+    """The scores, curve, mistakes, examples and documents tables, by file name.
 
     `curve` has the counts by document for samples of the noisy corpus, which has `size`
     abstracts in all. The `heldout_` counts leave out the `development` documents.
@@ -89,6 +98,7 @@ def score_tables(
     return {
         "scores.tsv": _summed(documents.assign(**held_out), KEYS),
         "curve.tsv": _summed(curve, ["train_docs", "test", "method"]),
+        "mistakes.tsv": pd.concat(each.mistakes() for each in experiments),
         "examples.tsv": pd.concat(e.examples() for e in experiments if e.train == "noisy"),
         "documents.tsv.gz": pd.concat([documents, samples])[[*KEYS, "document", *COUNTS]],
     }

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pandas as pd
 
-from nerblend.evaluation.mistakes import KINDS
 from nerblend.report import common
 from nerblend.report.claims import outcomes
 from nerblend.report.combination.results import BEST_VOTE, PAPER_POOL, PAPER_SIZES, Combination
@@ -327,19 +326,7 @@ def _agreement(study: Combination) -> Table:
 
 
 def _errors(study: Combination) -> Table:
-    counts = study.counts["mistakes"]
-    key = ["pool", "system", "type"]
-    wide = counts.pivot(index=key, columns="kind", values="count").add_suffix(" errors")
-    rows = counts[key].drop_duplicates().join(wide, on=key)
-    kinds = {f"{kind} errors": f"{kind.capitalize()} errors" for kind in KINDS}
-    return Table(
-        "errors",
-        "Errors by kind",
-        "On the whole test set. A wrong entity is a boundary error if it overlaps a gold entity of "
-        "its type, a type error if it overlaps only others, and otherwise spurious. A gold entity "
-        "that nothing overlaps is missed.",
-        select(rows, {**SYSTEMS, "type": "Type", **kinds}),
-    )
+    return common.errors(study, {**SYSTEMS, "type": "Type"})
 
 
 def _significance(study: Combination) -> Iterator[Table]:

@@ -9,7 +9,7 @@ from nerblend.evaluation.scores import rates
 from nerblend.report.study import Study, caution, distinct, f_of, published, where, with_rates
 from nerblend.report.table import in_order
 
-COUNTS = ("scores", "corpora", "labelling", "curve")
+COUNTS = ("scores", "corpora", "labelling", "curve", "mistakes")
 KEY = ["train", "test", "method", "subset"]
 SUBSETS = ["all", "seen", "unseen"]
 PAPER_METHODS = ("hmm", "crf1", "crf2", "crf2-no-syntax", "switch", "constrained")

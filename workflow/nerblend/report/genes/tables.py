@@ -15,6 +15,7 @@ EXPERIMENT = {"train": "Training", "test": "Test", "method": "Method"}
 
 def tables(study: Genes) -> Iterator[Table]:
     yield from (_headline(study), _corpora(study), *_experiments(study))
+    yield common.errors(study, EXPERIMENT)
     makers = (_in_text, _held_out, _lenient, _labelling, _corpus_size, _significance)
     yield from filter(None, (make(study) for make in (*makers, common.ablations)))
 
