@@ -65,7 +65,7 @@ def figures(study: AnyStudy) -> list[figure.Figure]:
         made = gene_figures.figures(study)
     else:
         made = combination_figures.figures(study)
-    return [replace(each, basis=study.basis) for each in made]
+    return [replace(each, basis=f"{study.basis} {each.basis}".strip()) for each in made]
 
 
 def papers(studies: Sequence[AnyStudy]) -> list[claims.Paper]:

@@ -34,6 +34,7 @@ def figures(study: Combination) -> Iterator[Figure]:
         f"differ, as the paired tests show.{theirs}",
         partial(_headline, study),
         3.7,
+        study.development,
     )
     yield Figure(
         "figure3-types" if study.replicates else "types",

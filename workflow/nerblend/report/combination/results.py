@@ -67,6 +67,16 @@ class Combination(Study):
         return self.name == PAPER_STUDY
 
     @property
+    def development(self) -> str:
+        """What a reader must know about span's scores on the real JNLPBA test set."""
+        if self.sample or not self.replicates:
+            return ""
+        return (
+            "span's built-in weights were fitted partly on the test documents with an odd id; "
+            "the table even-ids scores the others apart."
+        )
+
+    @property
     def basis(self) -> str:
         documents = where(self.counts["corpus"], corpus="test")["documents"].iloc[0]
         return f"{super().basis} {caution(documents, 'documents')}".strip()

@@ -102,6 +102,7 @@ def _headline(study: Combination) -> Table:
     )
     if len(where(study.counts["corpus"], corpus="training")):
         sentences.append("Both rows of span also learn from the training corpus.")
+    sentences += filter(None, [study.development])
     names = [method for rows in pools.values() for method in rows.index]
     methods = distinct(["best-single", *votes(names), *names])
     return Table(
