@@ -93,7 +93,7 @@ def run(bench):
     once, taught = combine(files), combine(files, "--gold", bench.work / "ten.iob2")
     bench.record("`nerblend combine`, eight systems", once, peer, "seqscore, scoring them", 0.5)
     bench.record(
-        "The same with ten labelled documents", taught, peer, "seqscore, scoring them", 0.5
+        "`nerblend combine`, ten labelled documents", taught, peer, "seqscore, scoring them", 0.5
     )
 
     longer = saved(bench.work / "longer", *tenfold(corpus, labels))

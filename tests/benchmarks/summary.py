@@ -34,14 +34,16 @@ def summarise(rows, folder):
 
 
 def plot(frame):
-    figure = Figure((12, 1.2 + 0.36 * len(frame)), layout="constrained")
+    figure = Figure((12, 1.2 + 0.42 * len(frame)), layout="constrained")
     speed, memory = figure.subplots(1, 2, sharey=True, width_ratios=[3, 2])
     places = range(len(frame))
     speed.barh(places, frame.ratio - 1, 0.6, left=1, color="#0072B2")
     speed.scatter(frame.target.astype(float), places, 200, "#D55E00", "|", label="target")
     for place, ratio in enumerate(frame.ratio):
         speed.text(max(ratio, 1) * 1.08, place, f"{ratio:.1f}x", va="center")
-    speed.set_yticks(places, frame.task)
+    speed.set_yticks(
+        places, (frame.task + "\nagainst " + frame.peer).str.replace("`", ""), size=8.5
+    )
     speed.set(xscale="log", xlim=(0.4, frame.ratio.max() * 2), xlabel="Peer's time / nerblend's")
     speed.xaxis.set_major_formatter("{x:g}x")
     memory.barh([p + 0.17 for p in places], frame.peak_mb, 0.34, color="#0072B2", label="nerblend")
