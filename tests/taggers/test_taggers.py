@@ -78,7 +78,7 @@ def test_the_memm_finds_the_best_product_of_local_probabilities():
 
 
 def test_train_then_tag_plain_text(nerblend, tmp_path):
-    (tmp_path / "mine.yaml").write_text("taggers: {crf-basic: {c2: 0.1}}")
+    (tmp_path / "mine.yaml").write_text("taggers: {crf-basic: {c2: 0.1, min_count: null}}")
     (tmp_path / "in.txt").write_text(text := "Here  NF-kappa B binds in T cells.\n")
     assert (
         nerblend("train", TRAIN, "--config", tmp_path / "mine.yaml", "-o", tmp_path / "m").code == 0

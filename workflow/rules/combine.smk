@@ -33,7 +33,7 @@ use rule pool as single_system with:
 
 
 rule split:
-    """Fit every combiner on one split's labelled documents, and score the rest."""
+    """Draw one set of labelled documents, and count each method's hits on the others."""
     input:
         pool=rules.pool.output.prepared,
         kernels=KERNELS,

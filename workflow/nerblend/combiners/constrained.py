@@ -1,4 +1,4 @@
-"""Vlachos's proposal: the CRF decodes with the HMM's seen names fixed."""
+"""Keep the known names that the HMM finds, and let the CRF label the rest (Vlachos 2007)."""
 
 import numpy as np
 

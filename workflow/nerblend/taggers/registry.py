@@ -56,7 +56,8 @@ def configured(name: str, config: Path | None = None) -> dict[str, Any]:
     """The settings of a tagger in config/taggers.yaml, or in the `taggers` of `config`."""
     taggers = _taggers_of(ROOT / "config" / "taggers.yaml")
     for other, changes in _taggers_of(config).items() if config else ():
-        taggers[other] = taggers.get(other, {}) | changes
+        merged = taggers.get(other, {}) | changes
+        taggers[other] = {key: value for key, value in merged.items() if value is not None}
     if name not in taggers:
         raise InputError(f'no tagger is called "{name}"; choose from {", ".join(taggers)}.')
     return taggers[name]

@@ -120,7 +120,7 @@ def _token_guess(study: Combination, their_vote: float) -> str:
         f"On {pool}, taking the gold label wherever any system has it gives F "
         f"{f['oracle-token']:.1f}. Counting tokens instead of entities, vote-3 has "
         f"{token_f['vote-3']:.1f} (published: {their_vote:.1f}) and crf {token_f['crf']:.1f}. "
-        "The paper may have counted tokens; that is a guess, and the paper says it counts entities."
+        "This hints that the paper counted tokens; that is a guess, as it speaks of entities."
     )
 
 
