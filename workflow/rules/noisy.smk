@@ -46,7 +46,7 @@ rule annotate:
         **needs("annotate"),
     params:
         exclude=lambda w, input: options(exclude=input.exclude),
-        code=code_version("annotate"),
+        code=code_version("annotate", unused="_joined_with"),
     shell:
         "nerblend annotate {input.abstracts:q} --genes {input.genes:q} --names {input.names:q}"
         " {params.exclude:q} -o {output:q} 2> {log:q}"

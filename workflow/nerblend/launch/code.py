@@ -11,36 +11,42 @@ DATA_SUFFIXES = {".css", ".j2", ".js", ".json", ".mplstyle", ".tsv", ".txt", ".y
 
 
 @cache
-def code_version(command: str, kind: str | None = None) -> str:
+def code_version(command: str, kind: str | None = None, unused: str | None = None) -> str:
     """The hash of everything that `nerblend COMMAND` runs; a step is written `step NAME`.
 
-    `kind` says that the command will use only that kind of tagger.
+    `kind` says that the command will use only that kind of tagger, and `unused` names a function
+    that it will not call.
     """
     digest = hashlib.sha256()
-    for path in sorted(command_files(command, kind)):
+    for path in sorted(command_files(command, kind, unused)):
         digest.update(path.relative_to(PACKAGE).as_posix().encode())
         digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()[:16]
 
 
-def command_files(command: str, kind: str | None = None) -> set[Path]:
+def command_files(command: str, kind: str | None = None, unused: str | None = None) -> set[Path]:
     """A command's module, all that it imports from the package, and their data files."""
     name = command.replace("step ", "steps/").replace("-", "_")
     found = set()
-    waiting = {PACKAGE / "cli" / f"{name}.py"}
+    entry = PACKAGE / "cli" / f"{name}.py"
+    waiting = {entry}
     while waiting:
         found |= waiting
         waiting = {
-            used for path in waiting for used in _uses(path, kind if path == TAGGERS else None)
+            used
+            for path in waiting
+            for used in _uses(
+                path, kind if path == TAGGERS else None, unused if path == entry else None
+            )
         } - found
     return found
 
 
 @cache
-def _uses(path: Path, case: str | None) -> frozenset[Path]:
+def _uses(path: Path, case: str | None, unused: str | None) -> frozenset[Path]:
     """The modules that `path` imports, and the data files beside it.
 
-    With `case`, imports under any other `case` of a `match` statement are left out.
+    Left out are those in the function `unused`, and under any `case` of a `match` but this one.
     """
     if path.suffix != ".py":
         return frozenset()
@@ -51,6 +57,8 @@ def _uses(path: Path, case: str | None) -> frozenset[Path]:
     while nodes:
         match node := nodes.pop():
             case ast.match_case(ast.MatchValue(ast.Constant(other))) if case and other != case:
+                continue
+            case ast.FunctionDef(function) if function == unused:
                 continue
             case ast.Import(names):
                 used.update(_module(alias.name) for alias in names)
