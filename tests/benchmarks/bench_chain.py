@@ -14,7 +14,7 @@ from nerblend.features.extract import Extractor
 from nerblend.formats.read import read
 from nerblend.formats.write import write
 from nerblend.taggers import crfsuite, registry
-from tests.benchmarks.harness import peak_mb
+from tests.benchmarks.harness import peak_mb, quickest
 
 PEER = "python-crfsuite"
 CLOSE_ENOUGH = 1.001
@@ -49,15 +49,6 @@ def calibrate(path, model):
         crfsuite_model(path, model, 5000, stop_at_goal)
     assert theirs[-1] <= goal
     return {"goal": goal, "iterations": len(theirs)}
-
-
-def quickest(work):
-    times = []
-    for _ in range(3):
-        began = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - began)
-    return min(times), result
 
 
 def train_native(path, test, model, goal, threads):

@@ -11,7 +11,8 @@ from nerblend.evaluation.splits import draw_split
 from nerblend.formats.align import read_systems
 from nerblend.formats.read import read
 from nerblend.formats.write import write
-from tests.benchmarks.bench_score import plain_copy, quickest
+from tests.benchmarks.bench_score import plain_copy
+from tests.benchmarks.harness import quickest
 
 
 def one_split(method, corpus, gold, outputs):

@@ -1,21 +1,12 @@
 """Reading and scoring, beside seqeval and seqscore."""
 
 import os
-import time
 
 from nerblend.formats.align import read_systems
 from nerblend.formats.conll import assemble
 from nerblend.formats.read import read
 from nerblend.formats.write import write
-
-
-def quickest(function, *arguments):
-    seconds = []
-    for _ in range(3):
-        began = time.perf_counter()
-        result = function(*arguments)
-        seconds.append(time.perf_counter() - began)
-    return min(seconds), result
+from tests.benchmarks.harness import quickest
 
 
 def tag_lists(path):

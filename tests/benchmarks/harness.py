@@ -34,6 +34,15 @@ def peak_mb():
     return int(status.split("VmHWM:")[1].split()[0]) / 1024
 
 
+def quickest(function, *arguments):
+    seconds = []
+    for _ in range(3):
+        began = time.perf_counter()
+        result = function(*arguments)
+        seconds.append(time.perf_counter() - began)
+    return min(seconds), result
+
+
 def _measured(function, arguments):
     began = time.perf_counter()
     result = function(*arguments)
