@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from nerblend.alignment.align import read_systems
 from nerblend.combiners.registry import create
 from nerblend.corpus import Corpus, Spans
 from nerblend.evaluation.splits import draw_split
-from nerblend.formats.align import read_systems
 from nerblend.formats.read import read
 from nerblend.formats.write import write
 from tests.benchmarks.bench_score import plain_copy

@@ -12,9 +12,9 @@ from nerblend.corpus import Column, Syntax
 from nerblend.corpus.tokenise import tokenise
 from nerblend.features import parsing
 from nerblend.formats.conllu import read_conllu, write_conllu
-from nerblend.formats.gene_lists import read_gene_tables
 from nerblend.formats.read import read_documents
 from nerblend.formats.write import write
+from nerblend.noisy.databases.read import read_gene_tables
 from nerblend.noisy.lists import GeneLists
 
 PAPER_TOKENS = 2_923_199

@@ -2,7 +2,7 @@
 
 import os
 
-from nerblend.formats.align import read_systems
+from nerblend.alignment.align import read_systems
 from nerblend.formats.conll import assemble
 from nerblend.formats.read import read
 from nerblend.formats.write import write

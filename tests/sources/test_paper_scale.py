@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from nerblend.formats.gene_lists import read_gene_tables
 from nerblend.formats.read import read_corpus, read_documents
 from nerblend.formats.tables import read_table
+from nerblend.noisy.databases.read import read_gene_tables
 from tests.conftest import ROOT
 from tests.sources.loopback import EFETCH
 

@@ -1,8 +1,8 @@
 import pytest
 
 from nerblend.formats.conllu import read_conllu
-from nerblend.formats.gene_lists import read_gene_tables
 from nerblend.formats.read import read_corpus, read_documents
+from nerblend.noisy.databases.read import read_gene_tables
 from tests.conftest import ROOT
 
 SAMPLE = ROOT / "resources/sample"

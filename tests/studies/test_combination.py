@@ -11,9 +11,9 @@ from nerblend.errors import InputError
 from nerblend.evaluation.splits import draw_split
 from nerblend.formats.tables import read_table
 from nerblend.formats.write import write
-from nerblend.studies.combination import run_study
-from nerblend.studies.combination_pool import Pool, load_pool, save_pool
-from nerblend.studies.combination_tables import FILES, write_tables
+from nerblend.studies.combination.pool import Pool, load_pool, save_pool
+from nerblend.studies.combination.study import run_study
+from nerblend.studies.combination.tables import FILES, write_tables
 from tests.combiners.pools import simulated_corpus, simulated_pool
 
 CORPUS, GOLD = simulated_corpus(24)

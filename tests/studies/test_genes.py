@@ -9,9 +9,9 @@ from nerblend.corpus import Corpus, Spans
 from nerblend.errors import InputError
 from nerblend.formats.read import read
 from nerblend.formats.tables import read_table
-from nerblend.studies.genes import COUNTS, Experiment, score_tables, statistics
-from nerblend.studies.genes_ablations import VARIANTS
-from nerblend.studies.genes_gold import Gold, GoldSettings, read_gold
+from nerblend.studies.genes.ablations import VARIANTS
+from nerblend.studies.genes.gold import Gold, GoldSettings, read_gold
+from nerblend.studies.genes.study import COUNTS, Experiment, score_tables, statistics
 
 SAMPLE = ROOT / "resources/sample/human"
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from nerblend.launch.budgets import Budget, measure, read_budgets
-from nerblend.launch.code import PACKAGE, command_files
+from nerblend.provenance.code import PACKAGE, command_files
 from tests.workflow.project import ROOT, run
 
 LOADED = """

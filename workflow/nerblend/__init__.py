@@ -1,24 +1,30 @@
-"""Score, combine and compare named-entity taggers.
+"""Score, combine and compare named-entity taggers. Each function loads on first use."""
 
-`read`, `score`, `combine` and `tag_lists` come from `nerblend.api`, which loads on first use.
-"""
-
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from nerblend.errors import InputError
 
 if TYPE_CHECKING:
-    from nerblend.api import combine, read, score, tag_lists
+    from nerblend.api.combining import combine as combine
+    from nerblend.api.labels import read as read
+    from nerblend.api.labels import tag_lists as tag_lists
+    from nerblend.api.scoring import score as score
 
-__all__ = ["InputError", "combine", "read", "score", "tag_lists"]
+_API_MODULES = {
+    "combine": "combining",
+    "read": "labels",
+    "score": "scoring",
+    "tag_lists": "labels",
+}
+__all__ = ["InputError"]
+__all__ += _API_MODULES
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name not in _API_MODULES:
         raise AttributeError(f"module 'nerblend' has no attribute {name!r}")
-    from nerblend import api
-
-    return getattr(api, name)
+    return getattr(import_module(f"nerblend.api.{_API_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -13,7 +13,7 @@ import snakemake.benchmark
 from nerblend.bundle import ROOT
 from nerblend.errors import InputError
 from nerblend.launch.budgets import read_budgets
-from nerblend.launch.code import code_version
+from nerblend.provenance.code import code_version
 from nerblend.launch.config import combined_pools, named, resolve
 from nerblend.launch.inputs import (
     SOURCE_FILES,

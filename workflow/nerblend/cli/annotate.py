@@ -45,9 +45,9 @@ def command(
       nerblend annotate papers/*.txt --genes genes.tsv --names names.tsv \\
         --model bootstrap.model -o papers.iob2
     """
-    from nerblend.formats.gene_lists import read_gene_tables
     from nerblend.formats.read import input_files, read_corpus
     from nerblend.formats.write import write
+    from nerblend.noisy.databases.read import read_gene_tables
     from nerblend.noisy.exclusion import training_articles
     from nerblend.noisy.lists import GeneLists
 

@@ -26,8 +26,8 @@ def command(
       nerblend bootstrap noisy.iob2 --names Homo_sapiens.gene_info.gz -o genes.model
     """
     from nerblend.corpus.tokenise import style_of
-    from nerblend.formats.gene_lists import read_gene_names
     from nerblend.formats.read import read
+    from nerblend.noisy.databases.read import read_gene_names
     from nerblend.noisy.gazetteer import Gazetteer
     from nerblend.taggers import registry
     from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings

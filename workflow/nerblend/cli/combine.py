@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
+from nerblend.alignment.align import locate, named_paths, read_systems, typed_like
 from nerblend.cli.options import OutputFormat, reading
 from nerblend.errors import InputError
 from nerblend.files import refuse_overwrite
-from nerblend.formats.align import locate, named_paths, read_systems, typed_like
 from nerblend.formats.labelled import ReadOptions
 from nerblend.formats.read import input_files, read
 from nerblend.formats.write import write

@@ -49,15 +49,15 @@ def command(
       nerblend compare gold.iob2 a.iob2 b.iob2 c.iob2 -o study
       nerblend compare gold.iob2 old=run1/out.txt new=run2/out.txt --size 20 -o study
     """
-    from nerblend.formats.align import named_paths, read_systems
+    from nerblend.alignment.align import named_paths, read_systems
     from nerblend.formats.read import input_files, read
+    from nerblend.provenance.manifest import build_manifest
     from nerblend.report import contents
     from nerblend.report.folder import new_folder
     from nerblend.report.page.render import write_page
-    from nerblend.studies.combination import run_study
-    from nerblend.studies.combination_tables import write_tables
+    from nerblend.studies.combination.study import run_study
+    from nerblend.studies.combination.tables import write_tables
     from nerblend.studies.evidence import EvidenceSettings, write_evidence
-    from nerblend.studies.manifest import build_manifest
 
     with new_folder(output) as folder:
         reference = read(gold, options)

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from nerblend.alignment.align import align
 from nerblend.cli.options import reading
 from nerblend.errors import InputError
 from nerblend.files import STANDARD, write_text
-from nerblend.formats.align import align
 from nerblend.formats.documents import CHANGES
 from nerblend.formats.labelled import Labelled, ReadOptions
 from nerblend.formats.limits import printable

@@ -1,14 +1,23 @@
 """Whether a file is the data that it should be."""
 
 import gzip
+import re
 import zlib
 from pathlib import Path
 
-from nerblend.formats.gene_lists_layouts import is_web_page
 from nerblend.sources.origins import checksum
 
 CUT_OFF = "the gzip data is cut off"
 WEB_PAGE = "an HTML page in place of the data"
+_HTML = re.compile(
+    rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(!doctype html|html|head|body|script)",
+    re.IGNORECASE,
+)
+
+
+def is_web_page(start: bytes) -> bool:
+    """Whether a file that begins so is HTML, which a server may send in place of any data."""
+    return bool(_HTML.match(start))
 
 
 def fault(path: Path, sha256: str | None) -> str | None:

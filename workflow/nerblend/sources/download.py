@@ -3,9 +3,8 @@
 import hashlib
 from pathlib import Path
 
-from nerblend.formats.gene_lists_layouts import is_web_page
 from nerblend.progress import progress
-from nerblend.sources.checks import CUT_OFF, WEB_PAGE, fault
+from nerblend.sources.checks import CUT_OFF, WEB_PAGE, fault, is_web_page
 from nerblend.sources.table import Address, SourceSettings
 from nerblend.sources.web import Failure, Setback, refusal, request, retrying
 

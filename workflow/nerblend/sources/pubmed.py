@@ -13,9 +13,9 @@ from pydantic import Field
 
 from nerblend.errors import InputError
 from nerblend.files import read_text, write_text
-from nerblend.formats.pubmed_xml import Article, parse_reply
 from nerblend.progress import progress
 from nerblend.settings import Settings
+from nerblend.sources.pubmed_xml import Article, parse_reply
 from nerblend.sources.table import SourceSettings
 from nerblend.sources.web import Failure, Setback, refusal, request, retrying
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from nerblend.studies.combination_tables import join, read_part, write_tables
+from nerblend.studies.combination.tables import join, read_part, write_tables
 
 
 def command(

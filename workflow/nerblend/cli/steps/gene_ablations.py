@@ -20,12 +20,12 @@ def command(
       nerblend step gene-ablations noisy.iob2 --names gene_names.tsv \\
         --test abstracts=abstracts.jsonl -o ablations.tsv
     """
-    from nerblend.formats.align import named_paths
-    from nerblend.formats.gene_lists import read_gene_names
+    from nerblend.alignment.align import named_paths
     from nerblend.formats.read import read, read_corpus
     from nerblend.formats.tables import write_table
+    from nerblend.noisy.databases.read import read_gene_names
     from nerblend.noisy.gazetteer import Gazetteer
-    from nerblend.studies.genes_ablations import ablations
+    from nerblend.studies.genes.ablations import ablations
     from nerblend.taggers.bootstrap import BootstrapSettings
 
     options = BootstrapSettings.parse(from_json(settings))

@@ -32,14 +32,14 @@ def command(
     """
     import pandas as pd
 
+    from nerblend.alignment.align import named_paths, read_aligned
     from nerblend.combiners.switch import Seen
-    from nerblend.formats.align import named_paths, read_aligned
-    from nerblend.formats.gene_lists import read_article_genes, read_gene_names
     from nerblend.formats.read import read, read_corpus
     from nerblend.formats.tables import read_table, write_table
+    from nerblend.noisy.databases.read import read_article_genes, read_gene_names
     from nerblend.noisy.lists import GeneLists
-    from nerblend.studies.genes import Experiment, labelling, score_tables, statistics
-    from nerblend.studies.genes_gold import Gold
+    from nerblend.studies.genes.gold import Gold
+    from nerblend.studies.genes.study import Experiment, labelling, score_tables, statistics
 
     options = CountSettings.parse(from_json(settings))
     paths = named_paths(corpus)

@@ -23,11 +23,11 @@ def command(
       nerblend step gene-curve noisy.iob2 --test abstracts=abstracts.jsonl -o curve.tsv \\
         --settings '{"fractions": [0.25, 0.5], "taggers": {"hmm": {"kind": "hmm"}}}'
     """
-    from nerblend.formats.align import named_paths
+    from nerblend.alignment.align import named_paths
     from nerblend.formats.conllu import with_parse
     from nerblend.formats.read import read, read_corpus
     from nerblend.formats.tables import write_table
-    from nerblend.studies.genes_curve import CurveSettings, learning_curve
+    from nerblend.studies.genes.curve import CurveSettings, learning_curve
 
     options = CurveSettings.parse(from_json(settings))
     training, parses = read(noisy), named_paths(test_parse or [])

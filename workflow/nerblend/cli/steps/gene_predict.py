@@ -20,9 +20,9 @@ def command(
       nerblend step gene-predict abstracts.jsonl --train noisy.iob2 --parse abstracts.conllu \\
         --model hmm=hmm.model --model crf2=crf2.model -o noisy-abstracts
     """
+    from nerblend.alignment.align import named_paths
     from nerblend.combiners.constrained import constrained
     from nerblend.combiners.switch import Seen, switch
-    from nerblend.formats.align import named_paths
     from nerblend.formats.conllu import with_parse
     from nerblend.formats.read import read, read_corpus
     from nerblend.formats.write import write

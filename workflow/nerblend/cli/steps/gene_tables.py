@@ -22,8 +22,8 @@ def command(
       nerblend step gene-tables --lists gene2pubmed.gz --names Homo_sapiens.gene_info.gz \\
         --out-lists article_genes.tsv --out-names gene_names.tsv
     """
-    from nerblend.formats.gene_lists import read_gene_tables
     from nerblend.formats.tables import write_table
+    from nerblend.noisy.databases.read import read_gene_tables
 
     for output in (out_lists, out_names):
         refuse_overwrite(output, [*lists, *names])

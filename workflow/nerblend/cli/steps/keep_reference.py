@@ -17,6 +17,6 @@ def command(
     Example:
       nerblend step keep-reference results results/reference
     """
-    from nerblend.studies.verify import keep_reference
+    from nerblend.provenance.verify import keep_reference
 
     log.info("Copied %d files to %s.", len(keep_reference(run, reference)), reference)

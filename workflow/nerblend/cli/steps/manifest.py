@@ -6,9 +6,9 @@ import typer
 
 from nerblend.errors import InputError
 from nerblend.files import write_text
+from nerblend.provenance.manifest import build_manifest
 from nerblend.settings import from_json
 from nerblend.sources.origins import read_origins
-from nerblend.studies.manifest import build_manifest
 
 
 def command(

@@ -3,12 +3,12 @@ from typing import Annotated
 
 import typer
 
-from nerblend.formats.align import named_paths, read_systems, typed_like
+from nerblend.alignment.align import named_paths, read_systems, typed_like
 from nerblend.formats.read import read, read_ids
 from nerblend.settings import from_json
-from nerblend.studies.combination import PoolSettings, system_blocks, unlabelled_blocks
-from nerblend.studies.combination_pool import Pool, save_pool
-from nerblend.studies.combination_tables import write_part
+from nerblend.studies.combination.pool import Pool, save_pool
+from nerblend.studies.combination.study import PoolSettings, system_blocks, unlabelled_blocks
+from nerblend.studies.combination.tables import write_part
 
 
 def command(

@@ -60,8 +60,8 @@ def _from_pubmed(
     genes: Path, output: Path, query: PubmedSettings, options: SourceSettings
 ) -> dict[str, str]:
     from nerblend.formats.documents import Document
-    from nerblend.formats.gene_lists import read_article_genes
     from nerblend.formats.pubtator import format_pubtator
+    from nerblend.noisy.databases.read import read_article_genes
 
     ids = read_article_genes(genes)["article"].unique()
     try:

@@ -7,9 +7,9 @@ from nerblend.cli.steps.split import Json, Size
 from nerblend.files import write_text
 from nerblend.formats.tables import rows_to_tsv
 from nerblend.settings import from_json
-from nerblend.studies.combination import SplitSettings
-from nerblend.studies.combination_ablations import HEADER, span_ablations
-from nerblend.studies.combination_pool import load_pool
+from nerblend.studies.combination.ablations import HEADER, span_ablations
+from nerblend.studies.combination.pool import load_pool
+from nerblend.studies.combination.study import SplitSettings
 
 
 def command(

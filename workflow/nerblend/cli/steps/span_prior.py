@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from nerblend.files import write_text
-from nerblend.studies.combination_pool import load_pool
-from nerblend.studies.combination_tuning import tune
+from nerblend.studies.combination.pool import load_pool
+from nerblend.studies.combination.tuning import tune
 
 
 def command(

@@ -4,9 +4,9 @@ from typing import Annotated
 import typer
 
 from nerblend.settings import from_json
-from nerblend.studies.combination import SplitSettings, split_blocks
-from nerblend.studies.combination_pool import load_pool
-from nerblend.studies.combination_tables import write_part
+from nerblend.studies.combination.pool import load_pool
+from nerblend.studies.combination.study import SplitSettings, split_blocks
+from nerblend.studies.combination.tables import write_part
 
 Size = Annotated[int, typer.Option(min=1, help="The number of labelled documents.")]
 Json = Annotated[str, typer.Option(metavar="JSON")]

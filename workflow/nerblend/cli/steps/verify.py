@@ -21,7 +21,7 @@ def command(
       nerblend step verify results results/reference
       nerblend step verify --exact one-core/results two-cores/results
     """
-    from nerblend.studies.verify import TOLERANCE, Verdict, compare_studies, other_differences
+    from nerblend.provenance.verify import TOLERANCE, Verdict, compare_studies, other_differences
 
     outcomes = compare_studies(run, reference, exact)
     for outcome in outcomes:

@@ -11,11 +11,11 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from nerblend.files import read_bytes, read_text, write_text
+from nerblend.provenance.manifest import flatten
 from nerblend.report import claims, contents
 from nerblend.report.contents import AnyStudy
 from nerblend.report.study import sample_note
 from nerblend.report.table import Table, number, p_value, select
-from nerblend.studies.manifest import flatten
 
 EXAMPLE_FIELDS = [
     "data", "system", "type", "kind", "document",

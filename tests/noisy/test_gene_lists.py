@@ -5,12 +5,12 @@ import pytest
 import rdata
 
 from nerblend.errors import InputError
-from nerblend.formats.gene_lists import (
+from nerblend.formats.tables import write_table
+from nerblend.noisy.databases.read import (
     read_article_genes,
     read_gene_names,
     read_gene_tables,
 )
-from nerblend.formats.tables import write_table
 
 
 def table(*rows):

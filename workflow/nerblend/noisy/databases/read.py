@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from nerblend.errors import InputError
-from nerblend.formats.gene_lists_layouts import (
+from nerblend.noisy.databases.layouts import (
     ENTITY_PUBLICATION,
     FB_SYNONYM,
     GAF,
@@ -22,7 +22,7 @@ from nerblend.formats.gene_lists_layouts import (
     recognise,
     rows,
 )
-from nerblend.formats.gene_lists_plain import read_pairs
+from nerblend.noisy.databases.plain import read_pairs
 
 Pairs = Iterable[tuple[str, str]]
 

@@ -7,11 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from nerblend.alignment.spelling import first_fault, plain
 from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
 from nerblend.formats.documents import on_tokens
 from nerblend.formats.labelled import Labelled, Note
 from nerblend.formats.limits import quoted
-from nerblend.formats.spelling import first_fault, plain
 
 _PREFIX = 16
 _PROBES = 24

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from nerblend.corpus import Corpus, Spans
 from nerblend.settings import Settings
-from nerblend.studies.genes import document_counts
+from nerblend.studies.genes.study import document_counts
 from nerblend.taggers import registry
 
 

@@ -6,8 +6,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from nerblend.errors import InputError
-from nerblend.formats.gene_lists_layouts import Layout, rows
 from nerblend.formats.tables import from_text
+from nerblend.noisy.databases.layouts import Layout, rows
 
 HEADER_WITHIN = 5
 HEADINGS = {  # tried in this order, so that `gene_name` is a name

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from nerblend.alignment.search import Letters, place
+from nerblend.alignment.spelling import first_fault, mismatch, respellings
 from nerblend.corpus import Corpus, Flags, Spans
 from nerblend.errors import InputError
 from nerblend.files import STANDARD
@@ -14,8 +16,6 @@ from nerblend.formats.documents import unbroken
 from nerblend.formats.labelled import DEFAULTS, Labelled, Note, ReadOptions, log, report
 from nerblend.formats.limits import quoted
 from nerblend.formats.read import read_quietly, stem
-from nerblend.formats.search import Letters, place
-from nerblend.formats.spelling import first_fault, mismatch, respellings
 from nerblend.formats.tags import UNTYPED, decode, respelt
 
 

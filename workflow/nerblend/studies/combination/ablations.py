@@ -6,9 +6,9 @@ import numpy as np
 
 from nerblend.combiners.span.model import SpanCombiner
 from nerblend.evaluation.splits import draw_split
-from nerblend.studies.combination import SplitSettings
-from nerblend.studies.combination_pool import Pool
-from nerblend.studies.combination_tables import EXACT
+from nerblend.studies.combination.pool import Pool
+from nerblend.studies.combination.study import SplitSettings
+from nerblend.studies.combination.tables import EXACT
 
 HEADER = ("method", "variant", "test", *EXACT)
 PARTS = (

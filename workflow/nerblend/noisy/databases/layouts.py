@@ -13,13 +13,10 @@ from itertools import islice
 from pathlib import Path
 
 from nerblend.errors import InputError
+from nerblend.sources.checks import is_web_page
 
 MAX_LINE = 1 << 20
 LINES_TO_RECOGNISE = 500
-WEB_PAGE = re.compile(
-    rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(!doctype html|html|head|body|script)",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -63,11 +60,6 @@ def _lines(path: Path) -> Iterator[str]:
         raise InputError(
             f"the gzip data is cut off or damaged ({error}); download the file again.", path
         ) from error
-
-
-def is_web_page(start: bytes) -> bool:
-    """Whether a file that begins so is HTML, which a server may send in place of any data."""
-    return bool(WEB_PAGE.match(start))
 
 
 def _is_comment(line: str) -> bool:

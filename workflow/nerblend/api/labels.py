@@ -1,19 +1,18 @@
-"""Read, score and combine from Python. Results are pandas frames."""
+"""Labels from Python: paths, tag lists and frames."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from nerblend.corpus import Column, Corpus, Flags, Spans
+from nerblend.alignment.align import named_paths
+from nerblend.corpus import Column, Corpus, Spans
 from nerblend.errors import InputError
-from nerblend.evaluation.scoreboard import Match, scoreboard
-from nerblend.formats.align import align, align_systems, locate, named_paths, typed_like
 from nerblend.formats.conll import assemble, changes_of, no_words, starts_of
 from nerblend.formats.labelled import Labelled, ReadOptions, Repair, TagScheme, has_words, report
 from nerblend.formats.read import read_quietly, stem
@@ -37,9 +36,9 @@ def read(
 
     Formats that hold running text add `start` and `end`, in characters of the document.
     """
-    options = ReadOptions(repair, scheme, label_column, token_column, _names(types))
-    labelled = _reported(read_quietly(Path(path), options))
-    return _frame(labelled.corpus, labelled.spans)
+    options = ReadOptions(repair, scheme, label_column, token_column, type_names(types))
+    labelled = reported(read_quietly(Path(path), options))
+    return token_frame(labelled.corpus, labelled.spans)
 
 
 def tag_lists(frame: pd.DataFrame) -> list[list[str]]:
@@ -48,71 +47,16 @@ def tag_lists(frame: pd.DataFrame) -> list[list[str]]:
     return [tags[start:end] for start, end in pairwise(_sentence_starts(frame).tolist())]
 
 
-def score(
-    gold: Labels,
-    predictions: Systems,
-    *,
-    match: Match = "exact",
-    repair: Repair = "begin",
-    scheme: TagScheme | None = None,
-    types: Iterable[str] | None = None,
-) -> pd.DataFrame:
-    """Counts, and precision, recall and F in percent, for each system and type and for `all`.
-
-    Labels are lists of tag lists, a path, or a frame from `read` or `combine`. `predictions` is
-    one system's, or a dict of them by name. `match` says which boundaries the rates need.
-    """
-    if match not in get_args(Match):
-        raise InputError(f"unknown match {match!r}; choose from {get_args(Match)}.")
-    options = ReadOptions(repair, scheme, types=_names(types))
-    reference = _reported(_labelled(gold, "gold", options))
-    corpus, outputs = align_systems(_systems(predictions, options), reference, options)
-    header, rows = scoreboard(corpus, reference.spans, outputs, match)
-    return pd.DataFrame(rows, columns=list(header))
-
-
-def combine(
-    predictions: Systems,
-    gold: Labels | Sequence[Sequence[str] | None] | None = None,
-    *,
-    tokens: Sentences | None = None,
-    method: str = "span",
-    repair: Repair = "begin",
-    scheme: TagScheme | None = None,
-    types: Iterable[str] | None = None,
-) -> pd.DataFrame:
-    """One labelling from two or more, as a frame like `read`'s with a `confidence` column.
-
-    `gold` labels part of the text: a file or frame with some of the documents, or a list with
-    tags or None for each sentence. `tokens` gives the words where the labels are only tag lists.
-    """
-    from nerblend.combiners.registry import create
-
-    options = ReadOptions(repair, scheme, types=_names(types))
-    systems = _systems(predictions, options)
-    if len(systems) < 2:
-        raise InputError("combining needs the outputs of two or more systems.")
-    text = None if tokens is None else _text(tokens)
-    corpus, outputs = align_systems(systems, text, options)
-    known, spans = (None, None) if gold is None else _partial_gold(gold, corpus, options)
-    if spans is not None:
-        outputs = {name: typed_like(found, spans) for name, found in outputs.items()}
-    combiner = create(method).fit(corpus, outputs, spans, known)
-    found, confidence = combiner.predict_with_confidence(corpus, outputs)
-    each_token = np.append(confidence, np.nan)[found.owners(len(corpus))]
-    return _frame(corpus, found).assign(confidence=each_token)
-
-
-def _names(types: Iterable[str] | None) -> tuple[str, ...] | None:
+def type_names(types: Iterable[str] | None) -> tuple[str, ...] | None:
     return None if types is None else (types,) if isinstance(types, str) else tuple(types)
 
 
-def _reported(labelled: Labelled) -> Labelled:
+def reported(labelled: Labelled) -> Labelled:
     report(labelled.all_notes)
     return labelled
 
 
-def _systems(given: Any, options: ReadOptions) -> dict[str, Labelled]:
+def as_systems(given: Any, options: ReadOptions) -> dict[str, Labelled]:
     if isinstance(given, str | os.PathLike):
         given = {stem(Path(given)): given}
     elif isinstance(given, pd.DataFrame):
@@ -127,7 +71,7 @@ def _systems(given: Any, options: ReadOptions) -> dict[str, Labelled]:
             given = {"system": given}
     if not given:
         raise InputError("there are no predictions.")
-    return {str(name): _labelled(labels, str(name), options) for name, labels in given.items()}
+    return {str(name): as_labels(labels, str(name), options) for name, labels in given.items()}
 
 
 def _names_file(value: Any) -> bool:
@@ -143,7 +87,7 @@ def _is_system(value: Any) -> bool:
     return isinstance(first, Iterable) and not isinstance(first, str)
 
 
-def _labelled(labels: Any, name: str, options: ReadOptions) -> Labelled:
+def as_labels(labels: Any, name: str, options: ReadOptions) -> Labelled:
     """In messages, `name` stands for a file, and a sentence's or a row's number for a line."""
     if isinstance(labels, str | os.PathLike):
         return read_quietly(Path(labels), options)
@@ -175,7 +119,7 @@ def _flattened(sentences: Any, name: str) -> tuple[Column, list[int]]:
     return Column(tuple(map(str, strings.values)), strings.ids), lengths
 
 
-def _text(tokens: Sentences) -> Labelled:
+def as_text(tokens: Sentences) -> Labelled:
     words, lengths = _flattened(tokens, "tokens")
     corpus = assemble(words, starts_of(lengths), {})
     return Labelled(corpus, Spans.of([]), Path("tokens"), has_documents=False)
@@ -202,22 +146,7 @@ def _sentence_starts(frame: pd.DataFrame) -> np.ndarray:
     return np.append(np.flatnonzero((keys != keys.shift()).any(axis=1)), len(frame))
 
 
-def _partial_gold(gold: Any, corpus: Corpus, options: ReadOptions) -> tuple[Flags, Spans]:
-    if isinstance(gold, str | os.PathLike | pd.DataFrame):
-        return locate(_reported(_labelled(gold, "gold", options)), corpus, options)
-    rows = [tags for tags in gold if tags is None or len(tags)]
-    lengths = np.diff(corpus.sentence_starts).tolist()
-    if len(rows) != len(lengths):
-        cause = f"{len(rows):,} sentences, but the predictions have {len(lengths):,}."
-        raise InputError(f"{cause} Give None for each sentence that has no labels.", "gold")
-    filled = [["O"] * n if tags is None else tags for tags, n in zip(rows, lengths, strict=True)]
-    reference = Labelled(corpus, Spans.of([]), Path("the predictions"))
-    spans, notes = align(_labelled(filled, "gold", options), reference, options)
-    report(notes)
-    return np.repeat([tags is not None for tags in rows], lengths), spans
-
-
-def _frame(corpus: Corpus, spans: Spans) -> pd.DataFrame:
+def token_frame(corpus: Corpus, spans: Spans) -> pd.DataFrame:
     columns: dict[str, Any] = {
         "document": Column(corpus.document_ids, corpus.document_of).strings(),
         "sentence": corpus.sentence_of,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from nerblend.corpus import Corpus, Spans
 from nerblend.noisy.gazetteer import Gazetteer
-from nerblend.studies.genes import totals
+from nerblend.studies.genes.study import totals
 from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
 
 NO_GAZETTEER = "no gazetteer"

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from nerblend.errors import InputError
-from nerblend.formats.pubmed_xml import Article, parse_reply
+from nerblend.sources.pubmed_xml import Article, parse_reply
 
 REPLY = """<?xml version="1.0" ?>
 <PubmedArticleSet>

@@ -17,8 +17,8 @@ from nerblend.evaluation.mistakes import find_mistakes
 from nerblend.evaluation.splits import draw_split, sizes_for
 from nerblend.progress import progress
 from nerblend.settings import Settings
-from nerblend.studies.combination_pool import UNLABELLED_SPAN, Pool
-from nerblend.studies.combination_tables import COUNTS, EXACT, Block, join
+from nerblend.studies.combination.pool import UNLABELLED_SPAN, Pool
+from nerblend.studies.combination.tables import COUNTS, EXACT, Block, join
 
 if TYPE_CHECKING:
     import pandas as pd

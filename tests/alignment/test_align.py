@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from nerblend.alignment.align import locate, named_paths, read_aligned, read_systems
 from nerblend.errors import InputError
-from nerblend.formats.align import locate, named_paths, read_aligned, read_systems
 from nerblend.formats.read import read
 from nerblend.formats.write import write
 from tests.formats.small import GOLD, SYSTEM, conll, save

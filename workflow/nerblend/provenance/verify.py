@@ -13,7 +13,7 @@ import pandas as pd
 from nerblend.errors import InputError
 from nerblend.files import read_bytes, read_text, write_bytes
 from nerblend.formats.tables import read_table
-from nerblend.studies.manifest import Record, flatten
+from nerblend.provenance.manifest import Record, flatten
 
 MANIFEST = "manifest.json"
 HOLDS_CORPUS_TEXT = "examples.tsv"

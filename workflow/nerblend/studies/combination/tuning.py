@@ -11,7 +11,7 @@ from nerblend.combiners.background import Background
 from nerblend.combiners.span.adjustment import Prior
 from nerblend.combiners.span.prior import Case, fit_prior
 from nerblend.corpus import Flags
-from nerblend.studies.combination_pool import Pool
+from nerblend.studies.combination.pool import Pool
 from nerblend.taggers.registry import configured, create
 
 HOLD_OUT_EVERY = 8

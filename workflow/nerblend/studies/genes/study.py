@@ -11,7 +11,7 @@ from nerblend.combiners.switch import Seen
 from nerblend.corpus import Corpus, Integers, Spans
 from nerblend.evaluation.mistakes import find_mistakes
 from nerblend.noisy.lists import GeneLists
-from nerblend.studies.genes_gold import Gold
+from nerblend.studies.genes.gold import Gold
 
 COUNTS = ["gold", "found", "exact"]
 KEYS = ["train", "test", "method", "subset"]

@@ -1,0 +1,1 @@
+"""Matching one file's text and documents to another's."""

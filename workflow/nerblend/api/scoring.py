@@ -1,0 +1,35 @@
+"""Score systems against gold labels."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+import pandas as pd
+
+from nerblend.alignment.align import align_systems
+from nerblend.api.labels import Labels, Systems, as_labels, as_systems, reported, type_names
+from nerblend.errors import InputError
+from nerblend.evaluation.scoreboard import Match, scoreboard
+from nerblend.formats.labelled import ReadOptions, Repair, TagScheme
+
+
+def score(
+    gold: Labels,
+    predictions: Systems,
+    *,
+    match: Match = "exact",
+    repair: Repair = "begin",
+    scheme: TagScheme | None = None,
+    types: Iterable[str] | None = None,
+) -> pd.DataFrame:
+    """Counts, and precision, recall and F in percent, for each system and type and for `all`.
+
+    Labels are lists of tag lists, a path, or a frame from `read` or `combine`. `predictions` is
+    one system's, or a dict of them by name. `match` says which boundaries the rates need.
+    """
+    if match not in get_args(Match):
+        raise InputError(f"unknown match {match!r}; choose from {get_args(Match)}.")
+    options = ReadOptions(repair, scheme, types=type_names(types))
+    reference = reported(as_labels(gold, "gold", options))
+    corpus, outputs = align_systems(as_systems(predictions, options), reference, options)
+    header, rows = scoreboard(corpus, reference.spans, outputs, match)
+    return pd.DataFrame(rows, columns=list(header))

@@ -1,0 +1,1 @@
+"""Readers of FlyBase, GAF and NCBI files."""

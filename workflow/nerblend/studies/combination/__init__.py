@@ -1,0 +1,1 @@
+"""Systems and their combinations on one test corpus."""

@@ -1,0 +1,1 @@
+"""Gene taggers that learn from articles' gene lists."""
