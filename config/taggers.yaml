@@ -1,6 +1,20 @@
 # The taggers that `nerblend train --tagger NAME` and the workflow know.
 # docs/taggers.md explains the settings and the features.
 taggers:
+  # The default.
+  crf-document:
+    kind: ensemble
+    consistency: 1.0
+    members:
+      - scheme: bioew
+        c2: 2.0
+        min_count: 2
+        tolerance: 0.002
+        features:
+          [bias, word, stem@-2..2, brief@-2..2, grams3, pieces, suffix2, stem@-1+stem, stem+stem@1,
+           shape, prefix2, prefix3, prefix4, suffix3@-1..1, suffix4, suffix5, grams4, tail, symbols,
+           length, case, brackets, defining, expansion, followers]
+
   dictionary:
     kind: dictionary
 
