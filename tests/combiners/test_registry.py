@@ -11,7 +11,7 @@ from tests.combiners.pools import first_documents, simulated_corpus, simulated_p
 CORPUS, GOLD = simulated_corpus()
 POOL = simulated_pool(GOLD, [0.2, 0.25, 0.3, 0.3, 0.3])
 LABELLED = first_documents(CORPUS, 10)
-METHODS = [*registry.TRAINED, "vote", "vote-3-iob2", "best-single"]
+METHODS = [*registry.TRAINED, "majority", "vote", "vote-3-iob2", "best-single"]
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -31,8 +31,8 @@ def command(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="span, best-single, vote, vote-K, exp, exp-per-type, crf or crf-untied; add "
-            "-iob2 to a vote, exp or crf to keep adjacent entities apart. [default: span]",
+            help="span, majority, best-single, vote, vote-K, exp, exp-per-type, crf or crf-untied; "
+            "add -iob2 to a vote, exp or crf to keep adjacent entities apart. [default: span]",
         ),
     ] = None,
     training: Annotated[

@@ -8,6 +8,7 @@ from nerblend import archive
 from nerblend.combiners.background import Background
 from nerblend.combiners.base import Combiner
 from nerblend.combiners.exponential import Exponential
+from nerblend.combiners.majority import Majority
 from nerblend.combiners.span.model import SpanCombiner
 from nerblend.combiners.vote import Vote
 from nerblend.corpus import SchemeName
@@ -25,6 +26,8 @@ def create(
     space: SchemeName = "categories" if name == method else "iob2"
     if method == "span":
         return SpanCombiner(background)
+    if method == "majority":
+        return Majority(method)
     if method == "best-single":
         return Vote(method, "iob2", tie_order, 1)
     if vote := re.fullmatch(r"vote(?:-([1-9][0-9]{0,5}))?", name):
@@ -40,8 +43,8 @@ def create(
 
         return UntiedCrf(method, space, tie_order)
     raise InputError(
-        f"there is no method `{method}`. Choose span, best-single, or one of these with or "
-        f"without -iob2: vote, vote-K, {', '.join(PAPER_METHODS)}."
+        f"there is no method `{method}`. Choose span, majority, best-single, or one of these with "
+        f"or without -iob2: vote, vote-K, {', '.join(PAPER_METHODS)}."
     )
 
 

@@ -31,6 +31,12 @@ class Candidates:
         return len(self.spans)
 
     @cached_property
+    def counts(self) -> Integers:
+        """How many entities each system proposes, as [type, system]."""
+        kinds = len(self.spans.types)
+        return np.array([np.bincount(self.spans.type[p], None, kinds) for p in self.proposed.T]).T
+
+    @cached_property
     def rivals(self) -> tuple[Integers, Integers]:
         """Every pair of candidates that share a token, both ways round."""
         after = np.arange(len(self)) + 1
