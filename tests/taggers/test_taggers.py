@@ -106,7 +106,7 @@ def test_a_damaged_or_foreign_model_is_refused(nerblend, tmp_path, damage):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--tagger", "nope"], "choose from dictionary"),
+        (["--tagger", "nope"], "dictionary, hmm"),
         (["--tagger", "crf2"], "needs a dependency parse"),
         (["--tagger", "crf2", "--engine", "crfsuite"], "first-order"),
         (["--settings", '{"kind": "hmm", "smothing": 2}'], "smothing: unknown key"),

@@ -15,16 +15,22 @@ import numpy as np
 from nerblend.errors import InputError
 from nerblend.files import read_bytes, write_bytes
 
-FORMAT_VERSION = 1
+# Raise this once in a release that changes what any model stores. See `State.format`.
+FORMAT_VERSION = 2
 HEADER = "nerblend.json"
 
 
 @dataclass(frozen=True)
 class State:
-    """All that a fitted model needs: JSON values and arrays."""
+    """All that a fitted model needs: JSON values and arrays.
+
+    `format` is the version of the file that it came from. A `restore` whose layout has changed
+    converts the states of older formats.
+    """
 
     values: dict[str, Any]
     arrays: dict[str, np.ndarray]
+    format: int = FORMAT_VERSION
 
     @classmethod
     def nest(cls, values: dict[str, Any], parts: dict[str, "State"]) -> "State":
@@ -35,7 +41,7 @@ class State:
     def part(self, name: str) -> "State":
         prefix = f"{name}/"
         arrays = {k.removeprefix(prefix): a for k, a in self.arrays.items() if k.startswith(prefix)}
-        return State(self.values[name], arrays)
+        return State(self.values[name], arrays, self.format)
 
 
 def save(path: Path, kind: str, state: State) -> None:
@@ -66,7 +72,7 @@ def opened(path: Path, kind: str) -> Iterator[State]:
                 for name in archive.namelist()
                 if name != HEADER
             }
-        yield State(header["values"], arrays)
+        yield State(header["values"], arrays, header["format"])
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError, EOFError) as error:

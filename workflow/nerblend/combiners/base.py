@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from nerblend.archive import State
+from nerblend.combiners.background import Background
 from nerblend.corpus import Corpus, Flags, Integers, Scheme, SchemeName, Spans, shared_types
 from nerblend.errors import InputError
 
@@ -21,12 +22,22 @@ log = logging.getLogger(__name__)
 
 
 class Combiner(ABC):
-    """Turns several systems' entities into one set. `method` is its name in the registry."""
+    """Turns several systems' entities into one set. `method` is its name in the registry.
+
+    One that does not learn needs only `predict`. One that does adds `_fit`, `state` and `restore`.
+    """
 
     systems: tuple[str, ...] = ()
 
     def __init__(self, method: str) -> None:
         self.method = method
+
+    @classmethod
+    def configure(
+        cls, method: str, tie_order: Sequence[str], background: Background | None
+    ) -> Self:
+        """The unfitted combiner that `method` names."""
+        return cls(method)
 
     def fit(
         self,
@@ -49,8 +60,8 @@ class Combiner(ABC):
         self._fit(corpus, outputs, gold.with_types(sorted(present)), labelled)
         return self
 
-    @abstractmethod
-    def _fit(self, corpus: Corpus, outputs: Outputs, gold: Spans, labelled: Flags) -> None: ...
+    def _fit(self, corpus: Corpus, outputs: Outputs, gold: Spans, labelled: Flags) -> None:
+        return
 
     @abstractmethod
     def predict(self, corpus: Corpus, outputs: Outputs) -> Spans: ...
@@ -64,12 +75,12 @@ class Combiner(ABC):
         """What it learnt about each system, if that can be put as weights."""
         return []
 
-    @abstractmethod
-    def state(self) -> State: ...
+    def state(self) -> State:
+        return State({}, {})
 
-    @abstractmethod
     def restore(self, state: State) -> None:
         """Take back what `state` gave."""
+        return
 
     def in_order(self, outputs: Outputs) -> list[Spans]:
         """The outputs in the order of `systems`: by name, or else as given."""
@@ -93,6 +104,12 @@ class TokenCombiner(Combiner):
         super().__init__(method)
         self.scheme = Scheme(space, tuple(tie_order))
         self.tie_order = tuple(tie_order)
+
+    @classmethod
+    def configure(
+        cls, method: str, tie_order: Sequence[str], background: Background | None
+    ) -> Self:
+        return cls(method, label_space(method), tie_order)
 
     def _fit(self, corpus: Corpus, outputs: Outputs, gold: Spans, labelled: Flags) -> None:
         types = ordered_types([*outputs.values(), gold], self.tie_order)
@@ -128,6 +145,10 @@ class TokenCombiner(Combiner):
     def restore(self, state: State) -> None:
         self.scheme = Scheme(self.scheme.name, tuple(state.values["types"]))
         self.parameters: np.ndarray = state.arrays["parameters"]
+
+
+def label_space(method: str) -> SchemeName:
+    return "iob2" if method.endswith("-iob2") else "categories"
 
 
 def ordered_types(spans: Sequence[Spans], first: Sequence[str] = ()) -> tuple[str, ...]:

@@ -1,12 +1,11 @@
 """The unstructured exponential model (equation 2), fitted by iterative scaling."""
 
 import logging
-from collections.abc import Sequence
 
 import numpy as np
 
 from nerblend.combiners.base import TokenCombiner, Weight, weighted_votes, winning_labels
-from nerblend.corpus import Integers, SchemeName
+from nerblend.corpus import Integers
 
 # A weak Gaussian prior keeps the weight of a system that is never wrong finite.
 PRIOR_VARIANCE = 10.0
@@ -19,11 +18,9 @@ log = logging.getLogger(__name__)
 class Exponential(TokenCombiner):
     """A weighted vote, with one weight for each system, or for each system and category."""
 
-    def __init__(
-        self, method: str, space: SchemeName, tie_order: Sequence[str], per_type: bool
-    ) -> None:
-        super().__init__(method, space, tie_order)
-        self.per_type = per_type
+    @property
+    def per_type(self) -> bool:
+        return "per-type" in self.method
 
     @property
     def categories(self) -> tuple[str, ...]:

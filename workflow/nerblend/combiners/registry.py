@@ -7,13 +7,32 @@ from pathlib import Path
 from nerblend import archive
 from nerblend.combiners.background import Background
 from nerblend.combiners.base import Combiner
-from nerblend.combiners.exponential import Exponential
-from nerblend.combiners.majority import Majority
-from nerblend.combiners.span.model import SpanCombiner
-from nerblend.combiners.vote import Vote
-from nerblend.corpus import SchemeName
 from nerblend.errors import InputError
+from nerblend.registry import Registry
 
+# With `-iob2`, a method that labels tokens keeps adjacent entities apart. K is a number.
+COMBINERS: Registry[Combiner] = Registry(
+    "method",
+    Combiner,  # type: ignore[type-abstract]
+    "nerblend.combiners",
+    {
+        "span": "nerblend.combiners.span.model:SpanCombiner",
+        "majority": "nerblend.combiners.majority:Majority",
+        "best-single": "nerblend.combiners.vote:Vote",
+        "vote": "nerblend.combiners.vote:Vote",
+        "vote-iob2": "nerblend.combiners.vote:Vote",
+        "vote-K": "nerblend.combiners.vote:Vote",
+        "vote-K-iob2": "nerblend.combiners.vote:Vote",
+        "exp": "nerblend.combiners.exponential:Exponential",
+        "exp-iob2": "nerblend.combiners.exponential:Exponential",
+        "exp-per-type": "nerblend.combiners.exponential:Exponential",
+        "exp-per-type-iob2": "nerblend.combiners.exponential:Exponential",
+        "crf": "nerblend.combiners.crf:TiedCrf",
+        "crf-iob2": "nerblend.combiners.crf:TiedCrf",
+        "crf-untied": "nerblend.combiners.untied:UntiedCrf",
+        "crf-untied-iob2": "nerblend.combiners.untied:UntiedCrf",
+    },
+)
 PAPER_METHODS = ("exp", "exp-per-type", "crf", "crf-untied")
 TRAINED = (*(name + suffix for name in PAPER_METHODS for suffix in ("", "-iob2")), "span")
 
@@ -22,30 +41,10 @@ def create(
     method: str = "span", *, tie_order: Sequence[str] = (), background: Background | None = None
 ) -> Combiner:
     """An unfitted combiner. `tie_order` lists the types that win ties; `span` uses `background`."""
-    name = method.removesuffix("-iob2")
-    space: SchemeName = "categories" if name == method else "iob2"
-    if method == "span":
-        return SpanCombiner(background)
-    if method == "majority":
-        return Majority(method)
-    if method == "best-single":
-        return Vote(method, "iob2", tie_order, 1)
-    if vote := re.fullmatch(r"vote(?:-([1-9][0-9]{0,5}))?", name):
-        return Vote(method, space, tie_order, int(vote[1]) if vote[1] else None)
-    if name in ("exp", "exp-per-type"):
-        return Exponential(method, space, tie_order, per_type=name == "exp-per-type")
-    if name == "crf":
-        from nerblend.combiners.crf import TiedCrf
-
-        return TiedCrf(method, space, tie_order)
-    if name == "crf-untied":
-        from nerblend.combiners.untied import UntiedCrf
-
-        return UntiedCrf(method, space, tie_order)
-    raise InputError(
-        f"there is no method `{method}`. Choose span, majority, best-single, or one of these with "
-        f"or without -iob2: vote, vote-K, {', '.join(PAPER_METHODS)}."
-    )
+    if "K" in method.split("-"):
+        raise InputError(f"the K of `{method}` stands for a number of systems, as in vote-3.")
+    row = re.sub(r"^vote-[1-9][0-9]{0,5}\b", "vote-K", method)
+    return COMBINERS.load(row).configure(method, tie_order, background)
 
 
 def save(path: Path, combiner: Combiner) -> None:

@@ -1,11 +1,20 @@
 """Majority votes (equation 1), and the best single system."""
 
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 
 from nerblend.archive import State
-from nerblend.combiners.base import Combiner, Outputs, label_matrix, ordered_types, winning_labels
+from nerblend.combiners.background import Background
+from nerblend.combiners.base import (
+    Combiner,
+    Outputs,
+    label_matrix,
+    label_space,
+    ordered_types,
+    winning_labels,
+)
 from nerblend.corpus import Corpus, Flags, Scheme, SchemeName, Spans
 from nerblend.errors import InputError
 
@@ -27,6 +36,15 @@ class Vote(Combiner):
     ) -> None:
         super().__init__(method)
         self.space, self.tie_order, self.size = space, tuple(tie_order), size
+
+    @classmethod
+    def configure(
+        cls, method: str, tie_order: Sequence[str], background: Background | None
+    ) -> Self:
+        if method == "best-single":
+            return cls(method, "iob2", tie_order, 1)
+        size = next((int(part) for part in method.split("-") if part.isdigit()), None)
+        return cls(method, label_space(method), tie_order, size)
 
     def _fit(self, corpus: Corpus, outputs: Outputs, gold: Spans, labelled: Flags) -> None:
         if self.size is not None and self.size > len(outputs):

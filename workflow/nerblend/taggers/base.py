@@ -1,7 +1,10 @@
 """What every tagger offers, and the settings that they share."""
 
-from typing import Literal, Protocol, Self
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, Literal, Self, get_type_hints
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from nerblend.archive import State
@@ -50,9 +53,37 @@ def scheme_for(name: SchemeName, spans: Spans, order: int = 1) -> Scheme:
     return scheme
 
 
-class Tagger(Protocol):
-    def fit(self, corpus: Corpus, spans: Spans) -> Self: ...
+class Tagger(ABC):
+    """Finds entities among tokens. One that does not learn needs only `predict`.
 
+    A subclass declares its settings by the type of `settings`. One that learns adds `fit`,
+    and `state` and `restore` to save what it learnt.
+    """
+
+    settings: TaggerSettings
+
+    def __init__(self, settings: TaggerSettings, threads: int = 1) -> None:
+        self.settings, self.threads = settings, threads
+
+    @classmethod
+    def configure(cls, values: Mapping[str, Any], threads: int = 1) -> Self:
+        """An untrained tagger, from the settings in a config."""
+        return cls(get_type_hints(cls)["settings"].parse(values), threads)
+
+    def fit(self, corpus: Corpus, spans: Spans) -> Self:
+        return self
+
+    @abstractmethod
     def predict(self, corpus: Corpus) -> Spans: ...
 
-    def state(self) -> State: ...
+    def predict_with_confidence(self, corpus: Corpus) -> tuple[Spans, np.ndarray]:
+        """The entities, and the probability that each is right: NaN if the tagger cannot say."""
+        found = self.predict(corpus)
+        return found, np.full(len(found), np.nan)
+
+    def state(self) -> State:
+        return State({"settings": self.settings.model_dump(mode="json")}, {})
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        return cls.configure(state.values["settings"])

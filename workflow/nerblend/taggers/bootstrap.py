@@ -13,7 +13,7 @@ from nerblend.noisy.evidence import Evidence
 from nerblend.noisy.gazetteer import Gazetteer
 from nerblend.noisy.matching import TYPES, gene_spans, is_balanced, longest, over_tokens
 from nerblend.noisy.terms import repeats
-from nerblend.taggers.base import CrfSettings, TaggerSettings
+from nerblend.taggers.base import CrfSettings, Tagger, TaggerSettings
 from nerblend.taggers.crf import Crf
 
 SCHEME = Scheme("bioew", TYPES)
@@ -35,12 +35,10 @@ class BootstrapSettings(TaggerSettings):
     seed: int = Field(default=0, ge=0)
 
 
-class Bootstrap:
+class Bootstrap(Tagger):
+    settings: BootstrapSettings
     gazetteer: Gazetteer
     crf: Crf
-
-    def __init__(self, settings: BootstrapSettings, threads: int = 1) -> None:
-        self.settings, self.threads = settings, threads
 
     def fit(self, corpus: Corpus, spans: Spans, gazetteer: Gazetteer | None = None) -> Self:
         """`spans` come from gene lists. Without a gazetteer, they are the only names known."""

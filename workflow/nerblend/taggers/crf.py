@@ -17,18 +17,16 @@ from nerblend.errors import InputError
 from nerblend.features.extract import Columns, Extractor
 from nerblend.progress import progress
 from nerblend.taggers import crfsuite
-from nerblend.taggers.base import CrfSettings, scheme_for
+from nerblend.taggers.base import CrfSettings, Tagger, scheme_for
 from nerblend.taggers.linear import Linear, lattice_of, no_transitions
 
 log = logging.getLogger(__name__)
 Tables = tuple[np.ndarray, np.ndarray]  # the weights and transitions of a `Linear`
 
 
-class Crf:
+class Crf(Tagger):
+    settings: CrfSettings
     model: Linear
-
-    def __init__(self, settings: CrfSettings, threads: int = 1) -> None:
-        self.settings, self.threads = settings, threads
 
     @property
     def scheme(self) -> Scheme:

@@ -8,18 +8,15 @@ import numpy as np
 from nerblend.archive import State
 from nerblend.corpus import Corpus, Spans
 from nerblend.features.lexicon import Lexicon
-from nerblend.taggers.base import TaggerSettings
+from nerblend.taggers.base import Tagger, TaggerSettings
 
 
-class Dictionary:
+class Dictionary(Tagger):
     """Each name takes the type that it had most often."""
 
     names: list[list[str]]
     name_types: np.ndarray
     types: tuple[str, ...]
-
-    def __init__(self, settings: TaggerSettings, threads: int = 1) -> None:
-        self.settings = settings
 
     def fit(self, corpus: Corpus, spans: Spans) -> Self:
         words = corpus.words.strings()

@@ -9,7 +9,7 @@ from nerblend.archive import State
 from nerblend.corpus import Column, Corpus, Spans
 from nerblend.corpus.selection import Selections, expected_f_threshold
 from nerblend.features.abbreviations import definitions
-from nerblend.taggers.base import CrfSettings, TaggerSettings
+from nerblend.taggers.base import CrfSettings, Tagger, TaggerSettings
 from nerblend.taggers.crf import Crf
 
 UNLIKELY = 0.02  # a less probable span is not a candidate
@@ -20,7 +20,9 @@ class EnsembleSettings(TaggerSettings):
     consistency: float = Field(0.0, ge=0)  # the weight of a name's other mentions against its own
 
 
-class Ensemble:
+class Ensemble(Tagger):
+    settings: EnsembleSettings
+
     def __init__(self, settings: EnsembleSettings, threads: int = 1) -> None:
         self.settings = settings
         self.members = [Crf(member, threads) for member in settings.members]

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from nerblend import chain
 from nerblend.archive import State
 from nerblend.corpus import Corpus, Integers, Scheme, Spans
-from nerblend.taggers.base import TaggerSettings, scheme_for
+from nerblend.taggers.base import Tagger, TaggerSettings, scheme_for
 
 # A word belongs to the first class that it fits.
 CLASSES = [
@@ -65,13 +65,11 @@ class _Counts:
         return self.table[np.where(np.append(self.keys, -1)[row] == keys, row, -1)].toarray()
 
 
-class Hmm:
+class Hmm(Tagger):
+    settings: HmmSettings
     scheme: Scheme
     words: list[str]
     events: np.ndarray  # rows of w2, w1, w, the cell of (s, t), and a count
-
-    def __init__(self, settings: HmmSettings, threads: int = 1) -> None:
-        self.settings = settings
 
     def fit(self, corpus: Corpus, spans: Spans) -> Self:
         self.scheme, self.words = scheme_for("iob2", spans), list(corpus.words.values)

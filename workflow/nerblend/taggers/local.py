@@ -12,7 +12,7 @@ from nerblend import chain
 from nerblend.archive import State
 from nerblend.corpus import Corpus, Integers, Spans
 from nerblend.features.extract import Extractor
-from nerblend.taggers.base import FeatureSettings, scheme_for
+from nerblend.taggers.base import FeatureSettings, Tagger, scheme_for
 from nerblend.taggers.linear import Linear
 
 
@@ -24,11 +24,9 @@ class LocalSettings(FeatureSettings):
     sharpness: float = Field(1.0, gt=0)  # multiplies the scores before they are normalised
 
 
-class _Local:
+class _Local(Tagger):
+    settings: LocalSettings
     model: Linear
-
-    def __init__(self, settings: LocalSettings, threads: int = 1) -> None:
-        self.settings = settings
 
     def _classifier(self) -> Any:
         raise NotImplementedError

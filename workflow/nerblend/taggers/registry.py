@@ -12,44 +12,23 @@ from nerblend.bundle import ROOT
 from nerblend.corpus.tokenise import Style
 from nerblend.errors import InputError
 from nerblend.files import read_text
-from nerblend.taggers.base import CrfSettings, Tagger, TaggerSettings
+from nerblend.registry import Registry
+from nerblend.taggers.base import Tagger
 
-
-def _classes(kind: object) -> tuple[Any, type[TaggerSettings]]:
-    """A kind's class, whose name in lower case is the kind, and the class of its settings.
-
-    The workflow reads these cases, so that editing one kind's module retrains no other kind.
-    """
-    match kind:
-        case "dictionary":
-            from nerblend.taggers.dictionary import Dictionary
-
-            return Dictionary, TaggerSettings
-        case "hmm":
-            from nerblend.taggers.hmm import Hmm, HmmSettings
-
-            return Hmm, HmmSettings
-        case "memm":
-            from nerblend.taggers.local import LocalSettings, Memm
-
-            return Memm, LocalSettings
-        case "svm":
-            from nerblend.taggers.local import LocalSettings, Svm
-
-            return Svm, LocalSettings
-        case "crf":
-            from nerblend.taggers.crf import Crf
-
-            return Crf, CrfSettings
-        case "ensemble":
-            from nerblend.taggers.ensemble import Ensemble, EnsembleSettings
-
-            return Ensemble, EnsembleSettings
-        case "bootstrap":
-            from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
-
-            return Bootstrap, BootstrapSettings
-    raise InputError(f'there is no tagger of the kind "{kind}"; docs/taggers.md lists the kinds.')
+TAGGERS: Registry[Tagger] = Registry(
+    "kind of tagger",
+    Tagger,  # type: ignore[type-abstract]
+    "nerblend.taggers",
+    {
+        "dictionary": "nerblend.taggers.dictionary:Dictionary",
+        "hmm": "nerblend.taggers.hmm:Hmm",
+        "memm": "nerblend.taggers.local:Memm",
+        "svm": "nerblend.taggers.local:Svm",
+        "crf": "nerblend.taggers.crf:Crf",
+        "ensemble": "nerblend.taggers.ensemble:Ensemble",
+        "bootstrap": "nerblend.taggers.bootstrap:Bootstrap",
+    },
+)
 
 
 def configured(name: str, config: Path | None = None) -> dict[str, Any]:
@@ -80,21 +59,19 @@ def _taggers_of(path: Path) -> dict[str, dict[str, Any]]:
 
 def create(settings: Mapping[str, Any], threads: int = 1) -> Tagger:
     values = dict(settings)
-    tagger, checker = _classes(values.pop("kind", None))
-    return tagger(checker.parse(values), threads)
+    return TAGGERS.load(values.pop("kind", None)).configure(values, threads)
 
 
 def save(path: Path, tagger: Tagger, style: Style = "fine") -> None:
     """`style` is how the training text was cut into tokens; plain text is then cut alike."""
-    kind = type(tagger).__name__.lower()
-    state = State.nest({"kind": kind, "style": style}, {"tagger": tagger.state()})
-    archive.save(path, "tagger", state)
+    values = {"kind": TAGGERS.name_of(type(tagger)), "style": style}
+    archive.save(path, "tagger", State.nest(values, {"tagger": tagger.state()}))
 
 
 def load_with_style(path: Path) -> tuple[Tagger, Style]:
     with archive.opened(path, "tagger") as state:
-        kind, _ = _classes(state.values["kind"])
-        return kind.restore(state.part("tagger")), state.values["style"]
+        tagger = TAGGERS.load(state.values["kind"]).restore(state.part("tagger"))
+        return tagger, state.values["style"]
 
 
 def load(path: Path) -> Tagger:

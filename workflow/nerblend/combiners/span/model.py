@@ -1,7 +1,9 @@
 """The combiner itself: a log-linear model of sets of candidates, in two passes."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -33,6 +35,12 @@ class SpanCombiner(Combiner):
         self.background, self.without = background, without
         self.prior = Prior(**json.loads(PRIOR_FILE.read_bytes()))
         self._fitted_on: tuple[Corpus, list[Spans], Reading, Columns] | None = None
+
+    @classmethod
+    def configure(
+        cls, method: str, tie_order: Sequence[str], background: Background | None
+    ) -> Self:
+        return cls(background)
 
     def _fit(self, corpus: Corpus, outputs: Outputs, gold: Spans, labelled: Flags) -> None:
         candidates = Candidates.of(list(outputs.values()))
