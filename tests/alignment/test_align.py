@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from nerblend.alignment.align import locate, named_paths, read_aligned, read_systems
+from nerblend.alignment.align import locate, read_aligned, read_systems
 from nerblend.errors import InputError
 from nerblend.formats.read import read
 from nerblend.formats.write import write
@@ -26,18 +26,6 @@ def test_systems_supply_what_the_others_lack(gold, tmp_path):
     assert corpus.sentences() == gold.corpus.sentences()
     assert corpus.document_ids == ("101", "102")
     assert len({tuple(spans.triples()) for spans in outputs.values()}) == 1
-
-
-def test_systems_are_named_after_their_files(tmp_path):
-    odd = save(tmp_path / "lr=0.1.txt", "")
-    assert list(named_paths(["a/x.iob2.gz", "y=b/x.iob2", odd, "-"])) == [
-        "x",
-        "y",
-        "lr=0.1",
-        "stdin",
-    ]
-    with pytest.raises(InputError, match='two systems are called "x"'):
-        named_paths(["a/x.iob2", "b/x.txt"])
 
 
 def test_an_offset_file_must_hold_every_document(gold, tmp_path):

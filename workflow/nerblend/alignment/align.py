@@ -11,48 +11,31 @@ from nerblend.alignment.search import Letters, place
 from nerblend.alignment.spelling import first_fault, mismatch, respellings
 from nerblend.corpus import Corpus, Flags, Spans
 from nerblend.errors import InputError
-from nerblend.files import STANDARD
 from nerblend.formats.documents import unbroken
 from nerblend.formats.labelled import DEFAULTS, Labelled, Note, ReadOptions, log, report
 from nerblend.formats.limits import quoted
-from nerblend.formats.read import read_quietly, stem
+from nerblend.formats.read import read_quietly
+from nerblend.formats.source import Given, named_sources
 from nerblend.formats.tags import UNTYPED, decode, respelt
 
 
-def read_aligned(path: Path, reference: Labelled, options: ReadOptions = DEFAULTS) -> Spans:
+def read_aligned(path: Given, reference: Labelled, options: ReadOptions = DEFAULTS) -> Spans:
     """The entities in `path`, over `reference.corpus`."""
-    spans, notes = align(read_quietly(path, options), reference, options)
+    spans, notes = align(read_quietly(path, options.as_role("prediction")), reference, options)
     report(notes)
     return spans
 
 
-def named_paths(arguments: Sequence[str | Path], what: str = "systems") -> dict[str, Path]:
-    """From `NAME=PATH`, or from a path, which is named after its file."""
-    paths: dict[str, Path] = {}
-    for argument in map(str, arguments):
-        name, equals, rest = argument.partition("=")
-        if equals and name and "/" not in name and not Path(argument).exists():
-            path = Path(rest)
-        else:
-            name, path = stem(Path(argument)), Path(argument)
-        if name in paths:
-            raise InputError(
-                f"two {what} are called {quoted(name)}: {paths[name]} and {path}. "
-                f"Name them apart, as in other={path}"
-            )
-        paths[name] = path
-    if list(paths.values()).count(STANDARD) > 1:
-        raise InputError("only one file can come from standard input.")
-    return paths
-
-
 def read_systems(
-    arguments: Sequence[str | Path],
+    arguments: Sequence[Given],
     reference: Labelled | None = None,
     options: ReadOptions = DEFAULTS,
 ) -> tuple[Corpus, dict[str, Spans]]:
     """Each system's entities by name, and the corpus that they lie on. See `align_systems`."""
-    files = {name: read_quietly(path, options) for name, path in named_paths(arguments).items()}
+    files = {
+        name: read_quietly(path, options.as_role("prediction"))
+        for name, path in named_sources(arguments).items()
+    }
     return align_systems(files, reference, options)
 
 
@@ -143,7 +126,7 @@ def _on_reference(
     starts = theirs.sentence_starts
     if found.tags is None or theirs.texts or np.array_equal(ours.sentence_starts, starts):
         return found.spans, [*notes, *found.repairs]
-    spans, repairs = decode(found.tags, starts, options, found.path, found.lines)
+    spans, repairs = decode(found.tags, starts, found.options, found.path, found.lines)
     return spans, [*notes, *repairs]
 
 

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nerblend.alignment.align import named_paths
 from nerblend.corpus import Column, Corpus, Spans
 from nerblend.errors import InputError
 from nerblend.formats.conll import assemble, changes_of, no_words, starts_of
 from nerblend.formats.labelled import Labelled, ReadOptions, Repair, TagScheme, has_words, report
-from nerblend.formats.read import read_quietly, stem
+from nerblend.formats.options import InputFormat
+from nerblend.formats.read import read_quietly
+from nerblend.formats.source import Source, named_sources, stem
 from nerblend.formats.tags import from_tags, iob2_tags
 
 Sentences = Sequence[Sequence[str]]
@@ -31,13 +32,23 @@ def read(
     types: Iterable[str] | None = None,
     label_column: int | None = None,
     token_column: int | None = None,
+    map: Mapping[str, str] | None = None,
+    format: InputFormat | None = None,
 ) -> pd.DataFrame:
     """A file in any format as a row a token: `document`, `sentence`, `token` and its IOB2 `tag`.
 
     Formats that hold running text add `start` and `end`, in characters of the document.
     """
-    options = ReadOptions(repair, scheme, label_column, token_column, type_names(types))
-    labelled = reported(read_quietly(Path(path), options))
+    options = ReadOptions.of(
+        repair=repair,
+        scheme=scheme,
+        label_column=label_column,
+        token_column=token_column,
+        types=type_names(types),
+        map=map,
+        format=format,
+    )
+    labelled = reported(read_quietly(path, options))
     return token_frame(labelled.corpus, labelled.spans)
 
 
@@ -58,25 +69,30 @@ def reported(labelled: Labelled) -> Labelled:
 
 def as_systems(given: Any, options: ReadOptions) -> dict[str, Labelled]:
     if isinstance(given, str | os.PathLike):
-        given = {stem(Path(given)): given}
+        given = {stem(Source.of(given).path): given}
     elif isinstance(given, pd.DataFrame):
         given = {"system": given}
     elif not isinstance(given, Mapping):
         given = list(given)
         if given and all(isinstance(x, os.PathLike) or _names_file(x) for x in given):
-            given = named_paths(given)
+            given = named_sources(given)
         elif all(map(_is_system, given)):
             given = {f"system{number}": labels for number, labels in enumerate(given, 1)}
         else:
             given = {"system": given}
     if not given:
         raise InputError("there are no predictions.")
-    return {str(name): as_labels(labels, str(name), options) for name, labels in given.items()}
+    return {
+        str(name): as_labels(labels, str(name), options.as_role("prediction"))
+        for name, labels in given.items()
+    }
 
 
 def _names_file(value: Any) -> bool:
     """Whether an item of a list is a path, rather than a tag in a list that is not nested."""
-    return isinstance(value, str) and (bool(Path(value).suffix) or Path(value).exists())
+    return isinstance(value, str) and (
+        bool((path := Source.of(value).path).suffix) or path.exists()
+    )
 
 
 def _is_system(value: Any) -> bool:
@@ -89,8 +105,8 @@ def _is_system(value: Any) -> bool:
 
 def as_labels(labels: Any, name: str, options: ReadOptions) -> Labelled:
     """In messages, `name` stands for a file, and a sentence's or a row's number for a line."""
-    if isinstance(labels, str | os.PathLike):
-        return read_quietly(Path(labels), options)
+    if isinstance(labels, str | os.PathLike | Source):
+        return read_quietly(labels, options)
     if isinstance(labels, pd.DataFrame):
         return _from_frame(labels, name, options)
     tags, lengths = _flattened(labels, name)

@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from nerblend.alignment.align import locate, named_paths, read_systems, typed_like
+from nerblend.alignment.align import locate, read_systems, typed_like
 from nerblend.cli.options import OutputFormat, reading
 from nerblend.errors import InputError
 from nerblend.files import refuse_overwrite
 from nerblend.formats.labelled import ReadOptions
 from nerblend.formats.read import input_files, read
+from nerblend.formats.source import Given, named_sources
 from nerblend.formats.write import write
 
 log = logging.getLogger(__name__)
@@ -66,7 +67,10 @@ def command(
         raise InputError(f"only `span` uses a training corpus; drop --training for `{method}`.")
     if save and save.resolve() == output.resolve():
         raise InputError("the model and the entities need two files.", output)
-    inputs = [*named_paths(predictions).values(), *filter(None, [gold, training, model])]
+    inputs: list[Given] = [
+        *named_sources(predictions).values(),
+        *filter(None, [gold, training, model]),
+    ]
     for path in filter(None, [output, save]):
         refuse_overwrite(path, input_files(inputs))
     combiner = registry.load(model) if model else registry.create(method)

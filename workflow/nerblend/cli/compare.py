@@ -49,8 +49,9 @@ def command(
       nerblend compare gold.iob2 a.iob2 b.iob2 c.iob2 -o study
       nerblend compare gold.iob2 old=run1/out.txt new=run2/out.txt --size 20 -o study
     """
-    from nerblend.alignment.align import named_paths, read_systems
+    from nerblend.alignment.align import read_systems
     from nerblend.formats.read import input_files, read
+    from nerblend.formats.source import named_sources
     from nerblend.provenance.manifest import build_manifest
     from nerblend.report import contents
     from nerblend.report.folder import new_folder
@@ -65,7 +66,7 @@ def command(
         sizes = sorted(set(sizes)) if sizes else None
         counts = run_study(corpus, reference.spans, outputs, sizes=sizes, splits=splits, seed=seed)
 
-        files = input_files([gold, *named_paths(predictions).values()])
+        files = input_files([gold, *named_sources(predictions).values()])
         config = {"sizes": sizes, "splits": splits, "seed": seed, "reading": vars(options)}
         manifest = build_manifest(config, [(NAME, f) for f in files if f.is_file()], [], folder)
         write_text(folder / "manifest.json", json.dumps(manifest, indent=1) + "\n")

@@ -1,7 +1,6 @@
 """`nerblend convert`: the same entities in another format."""
 
 import logging
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -42,7 +41,7 @@ def command(
     content = load(source, options)
     if isinstance(content, Collection) and form in OFFSET_FORMATS:
         report(content.notes)
-        documents = [replace(d, mentions=d.mentions_of(options.types)) for d in content.documents]
+        documents = content.documents
         write_documents(output, documents, form, content.corpus)
         written = sum(len(document.mentions) for document in documents)
     else:

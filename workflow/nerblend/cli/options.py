@@ -8,11 +8,12 @@ from typing import Annotated, Any
 
 import typer
 
-from nerblend.formats.labelled import Format, ReadOptions, Repair, TagScheme
+from nerblend.formats.options import Format, InputFormat, ReadOptions, Repair, TagScheme
 
 Gold = Annotated[Path, typer.Argument(metavar="GOLD", help="The right labels.")]
 Predictions = Annotated[
-    list[str], typer.Argument(metavar="PRED...", help="Each system's output: PATH or NAME=PATH.")
+    list[str],
+    typer.Argument(metavar="PRED...", help="Each system's output: [NAME=]PATH[::OPTION=VALUE]."),
 ]
 OutputFormat = Annotated[
     Format | None,
@@ -21,6 +22,14 @@ OutputFormat = Annotated[
 
 
 def _read_options(
+    input_format: Annotated[
+        InputFormat | None,
+        typer.Option(
+            "--from",
+            help="The input's format. Like each option below, it can be set for one file "
+            "alone: PATH::from=jsonl. [default: recognised]",
+        ),
+    ] = None,
     repair: Annotated[
         Repair, typer.Option(help="Whether a stray I- label begins an entity or is dropped.")
     ] = "begin",
@@ -35,12 +44,23 @@ def _read_options(
         int | None,
         typer.Option(min=1, metavar="N", help="The column of tokens, from 1. [default: the first]"),
     ] = None,
+    type_map: Annotated[
+        list[str] | None,
+        typer.Option("--map", metavar="FROM=TO", help="Rename a type, before --types; repeatable."),
+    ] = None,
     types: Annotated[
         str | None, typer.Option(metavar="A,B", help="Read only entities of these types.")
     ] = None,
 ) -> ReadOptions:
-    names = None if types is None else tuple(name.strip() for name in types.split(","))
-    return ReadOptions(repair, scheme, label_column, token_column, names)
+    return ReadOptions.of(
+        format=input_format,
+        repair=repair,
+        scheme=scheme,
+        label_column=label_column,
+        token_column=token_column,
+        map=type_map,
+        types=types,
+    )
 
 
 def reading(command: Callable[..., None]) -> Callable[..., None]:

@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 
 import typer
 
-from nerblend.alignment.align import named_paths, read_systems
+from nerblend.alignment.align import read_systems
 from nerblend.cli.options import Gold, Predictions, reading
 from nerblend.evaluation.scoreboard import Match, Row, scoreboard
 from nerblend.files import STANDARD, write_text
 from nerblend.formats.labelled import ReadOptions
 from nerblend.formats.limits import printable
 from nerblend.formats.read import read, read_ids
+from nerblend.formats.source import named_paths
 from nerblend.formats.tables import rows_to_tsv
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from nerblend.formats.options import DEFAULTS, ReadOptions
 from nerblend.formats.tables import from_text
 from nerblend.formats.tags import is_tag
 
@@ -17,24 +18,26 @@ _BLANKS = " \t\ufeff"
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
-def split_cells(lines: Sequence[str], path: Path) -> list[Cells]:
+def split_cells(lines: Sequence[str], spreadsheet: bool) -> list[Cells]:
     """Each line's cells, trimmed and without the empty ones at its end."""
     sample = lines[:SAMPLE_LINES]
     marks = [mark for mark in ",;" if any(mark in line for line in sample)]
     splitters: list[Callable[[str], list[str]]] = [partial(_by_separator, mark) for mark in marks]
-    if is_csv(path):
+    if spreadsheet:
         splitters = splitters or [partial(_by_separator, ",")]
-    splitters.insert(len(splitters) if is_csv(path) else 0, _by_blanks)
+    splitters.insert(len(splitters) if spreadsheet else 0, _by_blanks)
     split = max(splitters, key=lambda split: sum(any(map(is_tag, split(x))) for x in sample))
     rows = list(map(tuple, map(split, lines)))
     if split is _by_blanks and _is_quoted([c for row in rows for c in row if c[:1] == '"']):
         rows = [tuple(_trimmed(list(map(_unquoted, row)))) for row in rows]
-    if split is not _by_blanks or is_csv(path):
+    if split is not _by_blanks or spreadsheet:
         rows = [tuple(map(from_text, row)) for row in rows]
     return rows
 
 
-def is_csv(path: Path) -> bool:
+def is_csv(path: Path, options: ReadOptions = DEFAULTS) -> bool:
+    if options.format is not None:
+        return options.format == "csv"
     return path.name.lower().endswith((".csv", ".csv.gz"))
 
 

@@ -17,7 +17,7 @@ from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
 from nerblend.errors import InputError
 from nerblend.formats.cells import SAMPLE_LINES, Cells, is_csv, split_cells
 from nerblend.formats.documents import one_line
-from nerblend.formats.labelled import NO_WORD, Labelled, Note, ReadOptions, has_words
+from nerblend.formats.labelled import NO_WORD, Labelled, Note, ReadOptions, has_words, refuse
 from nerblend.formats.limits import MAX_TOKEN_LINE, checked_lines, quoted
 from nerblend.formats.tables import as_text
 from nerblend.formats.tags import from_tags, iob2_tags, is_tag
@@ -51,7 +51,7 @@ def looks_like_columns(text: str, path: Path) -> bool:
     head = [line[:1000] for line in text[:MAX_TOKEN_LINE].splitlines()[:SAMPLE_LINES]]
     lines = [line for line in head if line.strip() and not line.startswith("# ")]
     fitting = 0
-    for line, row in zip(lines, split_cells(lines, path), strict=True):
+    for line, row in zip(lines, split_cells(lines, is_csv(path)), strict=True):
         words = len(line.split())
         is_table = ("\t" in line.strip() or is_csv(path)) and words <= len(row) + 2
         fitting += words == 1 or is_table or (words < 12 and _ends_in_label(row))
@@ -92,7 +92,7 @@ class _Table:
         self.path, self.options = path, options
         self.notes: list[Note] = []
         distinct = _distinct_lines(checked_lines(text, path, MAX_TOKEN_LINE))
-        self.row_of, self.rows = distinct.ids, split_cells(distinct.values, path)
+        self.row_of, self.rows = distinct.ids, split_cells(distinct.values, is_csv(path, options))
         self.kind = self._kinds(distinct.values, labelled)
         header = self._take_header()
         self.lines = np.flatnonzero((self.kind == _TOKEN)[self.row_of])
@@ -182,9 +182,12 @@ class _Table:
     def _refuse(self, wrong: Sequence[bool], cause: str) -> None:
         """`wrong` marks rows of `tokens`."""
         where = np.flatnonzero(np.array(wrong)[self.token_row] if any(wrong) else [])
-        self.notes += self.options.refuse(
-            Note(f"{quoted(' '.join(self.tokens[row]))} {cause}", "", self.path, int(line) + 1)
-            for row, line in zip(self.token_row[where], self.lines[where], strict=True)
+        self.notes += refuse(
+            (
+                Note(f"{quoted(' '.join(self.tokens[row]))} {cause}", "", self.path, int(line) + 1)
+                for row, line in zip(self.token_row[where], self.lines[where], strict=True)
+            ),
+            self.options,
         )
 
     def labels(self) -> Column:

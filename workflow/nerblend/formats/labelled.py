@@ -4,52 +4,19 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
 from nerblend.corpus import Column, Corpus, Integers, Spans
 from nerblend.errors import InputError
-
-Repair = Literal["begin", "drop"]
-TagScheme = Literal["iob2", "iob1", "io", "bioes", "bilou", "bioew"]
-Format = Literal["conll", "csv", "conllu", "jsonl", "pubtator", "brat", "bioc"]
+from nerblend.formats.options import DEFAULTS as DEFAULTS
+from nerblend.formats.options import Format as Format
+from nerblend.formats.options import ReadOptions as ReadOptions
+from nerblend.formats.options import Repair as Repair
+from nerblend.formats.options import TagScheme as TagScheme
 
 NO_WORD = "_"
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """How to read labels. Columns count from 1, and None means "as the file shows".
-
-    Unless `strict`, a bad label is noted and read as O, so that all of them can be listed.
-    """
-
-    repair: Repair = "begin"
-    scheme: TagScheme | None = None
-    label_column: int | None = None
-    token_column: int | None = None
-    types: tuple[str, ...] | None = None
-    strict: bool = True
-
-    def __post_init__(self) -> None:
-        if self.repair not in get_args(Repair):
-            raise InputError(f"unknown repair {self.repair!r}; choose from {get_args(Repair)}.")
-        if self.scheme not in (None, *get_args(TagScheme)):
-            raise InputError(f"unknown scheme {self.scheme!r}; choose from {get_args(TagScheme)}.")
-        if any(n is not None and n < 1 for n in (self.label_column, self.token_column)):
-            raise InputError("columns count from 1.")
-
-    def refuse(self, faults: Iterable["Note"]) -> list["Note"]:
-        """Raise the first fault, or give them all if the reading is to go on."""
-        if not self.strict:
-            return list(faults)
-        for fault in faults:
-            raise InputError(fault.kind, fault.path, fault.line)
-        return []
-
-
-DEFAULTS = ReadOptions()
 
 
 class Note(NamedTuple):
@@ -63,6 +30,15 @@ class Note(NamedTuple):
     @property
     def place(self) -> str:
         return ":".join(str(part) for part in (self.path, self.line) if part is not None)
+
+
+def refuse(faults: Iterable[Note], options: ReadOptions) -> list[Note]:
+    """Raise the first fault, or give them all if the reading is to go on."""
+    if not options.strict:
+        return list(faults)
+    for fault in faults:
+        raise InputError(fault.kind, fault.path, fault.line)
+    return []
 
 
 def report(notes: Iterable[Note]) -> None:
@@ -87,7 +63,7 @@ class Labelled:
 
     `lines` has each token's line in the file. `tags` has its label as written, where the format
     has labels, and `repairs` says what turning those into `spans` changed. A file that
-    marks no documents has one for each sentence.
+    marks no documents has one for each sentence. `options` are those that it was read with.
     """
 
     corpus: Corpus
@@ -98,6 +74,7 @@ class Labelled:
     tags: Column | None = None
     repairs: Sequence[Note] = ()
     has_documents: bool = True
+    options: ReadOptions = DEFAULTS
 
     @property
     def has_words(self) -> bool:

@@ -1,14 +1,14 @@
 """Read a file in any format, which is recognised from its content."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from nerblend.corpus import Corpus
 from nerblend.corpus.tokenise import Style, tokenise
 from nerblend.errors import InputError
-from nerblend.files import STANDARD, read_text
+from nerblend.files import read_text
 from nerblend.formats.brat import files_of, read_brat
 from nerblend.formats.conll import looks_like_columns, parse_conll, parse_tokens
 from nerblend.formats.conllu import parse_conllu
@@ -17,6 +17,7 @@ from nerblend.formats.jsonl import parse_jsonl
 from nerblend.formats.labelled import DEFAULTS, Labelled, ReadOptions, log, report
 from nerblend.formats.limits import quoted
 from nerblend.formats.pubtator import PASSAGE, parse_pubtator
+from nerblend.formats.source import Given, Source, stem
 
 _HEAD_CHARACTERS = 100_000
 _COMMENTS = re.compile(r"(?:\s*#.*\n)*\s*")
@@ -25,44 +26,69 @@ _JSON = re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:')
 _CONLLU = re.compile(r"1(-\d+)?(\t[^\t\n]+){5}\t(\d+|_)(\t[^\t\n]+){3}$", re.MULTILINE)
 
 
-def read(path: Path, options: ReadOptions = DEFAULTS) -> Labelled:
+def read(source: Given, options: ReadOptions = DEFAULTS) -> Labelled:
     """The tokens and entities of a file or a brat folder. Oddities are logged as warnings."""
-    labelled = read_quietly(path, options)
+    labelled = read_quietly(source, options)
     report(labelled.all_notes)
-    if options.types is not None and (absent := set(options.types) - set(labelled.spans.types)):
-        log.warning(
-            "%s: no entity has the type %s.", path, " or ".join(map(quoted, sorted(absent)))
-        )
+    if absent := set(labelled.options.types or ()) - set(labelled.spans.types):
+        names = " or ".join(map(quoted, sorted(absent)))
+        log.warning("%s: no entity has the type %s.", labelled.path, names)
     return labelled
 
 
-def read_quietly(path: Path, options: ReadOptions = DEFAULTS) -> Labelled:
+def read_quietly(source: Given, options: ReadOptions = DEFAULTS) -> Labelled:
     """Like `read`, but it leaves the notes to the caller."""
-    return as_labelled(load(path, options), path, options)
+    return as_labelled(load(source, options), source, options)
 
 
-def as_labelled(content: Labelled | Collection, path: Path, options: ReadOptions) -> Labelled:
+def as_labelled(content: Labelled | Collection, source: Given, options: ReadOptions) -> Labelled:
     if isinstance(content, Labelled):
         return content
+    path, options = _resolved(source, options)
     labelled = to_labelled(content.documents, options.types, path, content.corpus)
-    return replace(labelled, notes=[*content.notes, *labelled.notes])
+    return replace(labelled, notes=[*content.notes, *labelled.notes], options=options)
 
 
-def load(path: Path, options: ReadOptions = DEFAULTS) -> Labelled | Collection:
-    """A file as it is: tokens with labels, or texts with mentions."""
-    if _is_brat(path):
-        return read_brat(path)
+def load(source: Given, options: ReadOptions = DEFAULTS) -> Labelled | Collection:
+    """A file as it is: tokens with labels, or texts with mentions. Types are mapped and chosen."""
+    path, options = _resolved(source, options)
+    if options.format == "text":
+        raise InputError("plain text has no labels; name another format with --from.", path)
+    if _is_brat(path, options):
+        return _chosen(read_brat(path), options)
     text = _text(path)
     content = _structured(text, path, options, annotations=True)
-    return parse_conll(text, path, options) if content is None else content
+    if content is None:
+        return parse_conll(text, path, options)
+    return _chosen(content, options) if isinstance(content, Collection) else content
 
 
-def read_corpus(path: Path, options: ReadOptions = DEFAULTS, style: Style = "fine") -> Corpus:
+def _resolved(source: Given, options: ReadOptions) -> tuple[Path, ReadOptions]:
+    source = Source.of(source)
+    return source.path, source.options(options)
+
+
+def _chosen(content: Collection, options: ReadOptions) -> Collection:
+    """With types renamed by the options' `map`, and then only those among their `types`."""
+    documents = content.documents
+    if options.map:
+        old = list({mention.type for d in documents for mention in d.mentions})
+        new = dict(zip(old, options.renamed(old), strict=True))
+        documents = [
+            replace(d, mentions=tuple(replace(m, type=new[m.type]) for m in d.mentions))
+            for d in documents
+        ]
+    if options.types is not None:
+        documents = [replace(d, mentions=d.mentions_of(options.types)) for d in documents]
+    return replace(content, documents=documents)
+
+
+def read_corpus(source: Given, options: ReadOptions = DEFAULTS, style: Style = "fine") -> Corpus:
     """The text of any file, plain text included, without a look at its labels.
 
     `style` is how to cut text that does not come as tokens.
     """
-    content = _unlabelled(path, options)
+    content = _unlabelled(*_resolved(source, options))
     if isinstance(content, Corpus):
         return content
     if content.corpus is not None:
@@ -70,9 +96,11 @@ def read_corpus(path: Path, options: ReadOptions = DEFAULTS, style: Style = "fin
     return tokenise([d.text for d in content.documents], [d.id for d in content.documents], style)
 
 
-def read_documents(path: Path, annotations: bool = True) -> list[Document]:
+def read_documents(
+    source: Given, annotations: bool = True, options: ReadOptions = DEFAULTS
+) -> list[Document]:
     """Texts and mentions, with no tokenising. A file of tokens gets spaces between them."""
-    content = load(path) if annotations else _unlabelled(path, DEFAULTS)
+    content = load(source, options) if annotations else _unlabelled(*_resolved(source, options))
     if isinstance(content, Corpus):
         return to_documents(content)
     if isinstance(content, Labelled):
@@ -89,22 +117,16 @@ def read_ids(path: Path) -> list[str]:
     return [name.strip('",;') for name in ids if name and not name.startswith("#")]
 
 
-def input_files(paths: Sequence[Path]) -> list[Path]:
-    """Every file that reading these paths opens."""
-    pairs = [pair for path in paths if _is_brat(path) for pair in files_of(path)]
-    return [*paths, *(file for pair in pairs for file in pair)]
+def input_files(sources: Iterable[Given]) -> list[Path]:
+    """Every file that reading these sources opens."""
+    given = [_resolved(source, DEFAULTS) for source in sources]
+    pairs = [pair for path, options in given if _is_brat(path, options) for pair in files_of(path)]
+    return [*(path for path, _ in given), *(file for pair in pairs for file in pair)]
 
 
-def stem(path: Path) -> str:
-    """A file's name without its extension, or its two if it is packed."""
-    if path == STANDARD:
-        return "stdin"
-    return (
-        Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem or path.resolve().name
-    )
-
-
-def _is_brat(path: Path) -> bool:
+def _is_brat(path: Path, options: ReadOptions) -> bool:
+    if options.format is not None and not path.is_dir():
+        return options.format == "brat"
     return path.is_dir() or path.suffix.lower() == ".ann"
 
 
@@ -119,13 +141,13 @@ def _text(path: Path) -> str:
 
 
 def _unlabelled(path: Path, options: ReadOptions) -> Corpus | Collection:
-    if _is_brat(path):
+    if _is_brat(path, options):
         return read_brat(path, annotations=False)
     text = _text(path)
     content = _structured(text, path, options, annotations=False)
     if content is not None:
         return content.corpus if isinstance(content, Labelled) else content
-    if looks_like_columns(text, path):
+    if options.format != "text" and (options.format or looks_like_columns(text, path)):
         return parse_tokens(text, path, options)
     return Collection([Document(stem(path), text)])
 
@@ -133,18 +155,29 @@ def _unlabelled(path: Path, options: ReadOptions) -> Corpus | Collection:
 def _structured(
     text: str, path: Path, options: ReadOptions, annotations: bool
 ) -> Labelled | Collection | None:
-    """The content, if the text starts like a format other than columns or plain text."""
+    """The content, if the format is other than columns or plain text."""
+    form = options.format or _recognised(text, path, options)
+    if form == "bioc":
+        from nerblend.formats.bioc import parse_bioc  # its XML modules are slow to import
+
+        return parse_bioc(text, path, annotations)
+    if form == "jsonl":
+        return parse_jsonl(text, path, options, annotations)
+    if form == "pubtator":
+        return parse_pubtator(text, path, annotations)
+    if form == "conllu":
+        return parse_conllu(text, path, options, annotations)
+    return None
+
+
+def _recognised(text: str, path: Path, options: ReadOptions) -> str | None:
     head = text[:_HEAD_CHARACTERS].replace("\r", "\n")
     comments = _COMMENTS.match(head)
     start = head[comments.end() :] if comments else head
     if _XML.match(start):
-        from nerblend.formats.bioc import parse_bioc  # its XML modules are slow to import
-
-        return parse_bioc(text, path, annotations)
+        return "bioc"
     if _JSON.match(start) or path.name.lower().endswith((".jsonl", ".jsonl.gz")):
-        return parse_jsonl(text, path, options, annotations)
+        return "jsonl"
     if PASSAGE.match(start):
-        return parse_pubtator(text, path, annotations)
-    if _CONLLU.match(start) and options.label_column is None:
-        return parse_conllu(text, path, options, annotations)
-    return None
+        return "pubtator"
+    return "conllu" if _CONLLU.match(start) and options.label_column is None else None

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from nerblend.corpus import Column, Corpus, Flags, Integers, Scheme, Spans
-from nerblend.formats.labelled import Labelled, Note, ReadOptions, TagScheme
+from nerblend.formats.labelled import Labelled, Note, ReadOptions, TagScheme, refuse
 from nerblend.formats.limits import MAX_TYPES, check_types, quoted
 
 UNTYPED = "entity"
@@ -44,12 +44,16 @@ def respelt(spans: Spans, names: Iterable[str]) -> Spans:
     return replace(spans, types=types).with_types(sorted(set(types)))
 
 
-def _chosen(spans: Spans, types: Sequence[str] | None) -> Spans:
-    """Only the spans of these types, in any letter case; all of them for None."""
-    if types is None:
+def _chosen(spans: Spans, options: ReadOptions) -> Spans:
+    """With types renamed by the options' `map`, and then only those among their `types`."""
+    if options.map:
+        spans = respelt(
+            replace(spans, types=options.renamed(spans.types)), options.renamed(spans.types)
+        )
+    if options.types is None:
         return spans
-    spans = respelt(spans, types)
-    return spans.with_types([name for name in spans.types if name in types])
+    spans = respelt(spans, options.types)
+    return spans.with_types([name for name in spans.types if name in options.types])
 
 
 def from_tags(
@@ -57,7 +61,7 @@ def from_tags(
 ) -> Labelled:
     """Decode a tag for each token of `corpus`. `lines` says where each one is in the file."""
     spans, repairs = decode(tags, corpus.sentence_starts, options, path, lines)
-    return Labelled(corpus, spans, path, lines=lines, tags=tags, repairs=repairs)
+    return Labelled(corpus, spans, path, lines=lines, tags=tags, repairs=repairs, options=options)
 
 
 def decode(
@@ -93,9 +97,7 @@ def decode(
     problem = "entities that are not opened or not closed" if has_ends else "stray I- labels"
     kind_of_note = f"{problem}, {'dropped' if options.repair == 'drop' else 'read as entities'}"
     notes = labels.notes + labels.notes_at(spans.start[illegal], kind_of_note)
-    return _chosen(
-        spans.take(~illegal) if options.repair == "drop" else spans, options.types
-    ), notes
+    return _chosen(spans.take(~illegal) if options.repair == "drop" else spans, options), notes
 
 
 def _recognise(first: Integers, last: Integers, adjacent: Flags) -> TagScheme:
@@ -157,9 +159,12 @@ class _Labels:
 
     def _refuse(self, wrong: list[bool], cause: str) -> None:
         tokens = self._where(wrong)
-        self.notes += self.options.refuse(
-            Note(f"the label {quoted(self.tags.values[tag])} {cause}", "", self.path, line)
-            for tag, line in zip(self.tags.ids[tokens], self._lines(tokens), strict=True)
+        self.notes += refuse(
+            (
+                Note(f"the label {quoted(self.tags.values[tag])} {cause}", "", self.path, line)
+                for tag, line in zip(self.tags.ids[tokens], self._lines(tokens), strict=True)
+            ),
+            self.options,
         )
 
     def _where(self, marked: list[bool]) -> Integers:

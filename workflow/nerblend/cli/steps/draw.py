@@ -16,7 +16,7 @@ def command(
     Example:
       nerblend step draw jnlpba=results/jnlpba --tables tables --figures figures
     """
-    from nerblend.alignment.align import named_paths
+    from nerblend.formats.source import named_paths
     from nerblend.report import contents
 
     [(name, folder)] = named_paths([study]).items()

@@ -20,8 +20,8 @@ def command(
       nerblend step gene-ablations noisy.iob2 --names gene_names.tsv \\
         --test abstracts=abstracts.jsonl -o ablations.tsv
     """
-    from nerblend.alignment.align import named_paths
     from nerblend.formats.read import read, read_corpus
+    from nerblend.formats.source import named_paths
     from nerblend.formats.tables import write_table
     from nerblend.noisy.databases.read import read_gene_names
     from nerblend.noisy.gazetteer import Gazetteer

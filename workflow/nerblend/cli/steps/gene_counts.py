@@ -32,9 +32,10 @@ def command(
     """
     import pandas as pd
 
-    from nerblend.alignment.align import named_paths, read_aligned
+    from nerblend.alignment.align import read_aligned
     from nerblend.combiners.switch import Seen
     from nerblend.formats.read import read, read_corpus
+    from nerblend.formats.source import named_paths
     from nerblend.formats.tables import read_table, write_table
     from nerblend.noisy.databases.read import read_article_genes, read_gene_names
     from nerblend.noisy.lists import GeneLists

@@ -23,9 +23,9 @@ def command(
       nerblend step gene-curve noisy.iob2 --test abstracts=abstracts.jsonl -o curve.tsv \\
         --settings '{"fractions": [0.25, 0.5], "taggers": {"hmm": {"kind": "hmm"}}}'
     """
-    from nerblend.alignment.align import named_paths
     from nerblend.formats.conllu import with_parse
     from nerblend.formats.read import read, read_corpus
+    from nerblend.formats.source import named_paths
     from nerblend.formats.tables import write_table
     from nerblend.studies.genes.curve import CurveSettings, learning_curve
 

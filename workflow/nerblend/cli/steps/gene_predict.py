@@ -20,11 +20,11 @@ def command(
       nerblend step gene-predict abstracts.jsonl --train noisy.iob2 --parse abstracts.conllu \\
         --model hmm=hmm.model --model crf2=crf2.model -o noisy-abstracts
     """
-    from nerblend.alignment.align import named_paths
     from nerblend.combiners.constrained import constrained
     from nerblend.combiners.switch import Seen, switch
     from nerblend.formats.conllu import with_parse
     from nerblend.formats.read import read, read_corpus
+    from nerblend.formats.source import named_paths
     from nerblend.formats.write import write
     from nerblend.taggers import registry
     from nerblend.taggers.crf import Crf

@@ -3,8 +3,9 @@ from typing import Annotated
 
 import typer
 
-from nerblend.alignment.align import named_paths, read_systems, typed_like
+from nerblend.alignment.align import read_systems, typed_like
 from nerblend.formats.read import read, read_ids
+from nerblend.formats.source import named_paths
 from nerblend.settings import from_json
 from nerblend.studies.combination.pool import Pool, save_pool
 from nerblend.studies.combination.study import PoolSettings, system_blocks, unlabelled_blocks

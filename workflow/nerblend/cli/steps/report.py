@@ -16,7 +16,7 @@ def command(
     Example:
       nerblend step report jnlpba=results/jnlpba --manifest results/manifest.json -o results
     """
-    from nerblend.alignment.align import named_paths
+    from nerblend.formats.source import named_paths
     from nerblend.report import contents
     from nerblend.report.page.render import write_page
 
