@@ -7,11 +7,9 @@ import numpy as np
 import pandas as pd
 
 from nerblend.corpus import Corpus, Flags
+from nerblend.corpus.overlap import shared_documents
 from nerblend.errors import InputError
 from nerblend.noisy.lists import GeneLists
-from nerblend.noisy.matching import gene_spans, name_key
-
-SHARED_TEXT = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -33,17 +31,6 @@ def training_articles(corpus: Corpus, lists: GeneLists, tests: Sequence[Corpus])
 
 
 def _in_tests(corpus: Corpus, tests: Sequence[Corpus]) -> Flags:
-    """For each token, whether a test corpus has its document's id, or half of its text.
-
-    The text finds an article that the test corpus knows by another id, or by none.
-    """
-    known = {key for test in tests for key in _sentence_keys(test)}
-    shared = np.array([key in known for key in _sentence_keys(corpus)], bool)[corpus.sentence_of]
-    share = np.bincount(corpus.document_of, shared) / np.diff(corpus.document_starts)
+    """For each token, whether a test corpus has its article, by PubMed id or by text."""
     ids = {name for test in tests for name in test.document_ids}
-    return (share >= SHARED_TEXT)[corpus.document_of] | corpus.in_documents(ids)
-
-
-def _sentence_keys(corpus: Corpus) -> list[str]:
-    sentences = gene_spans(corpus.sentence_starts[:-1], corpus.sentence_starts[1:])
-    return [each.replace(" ", "") for each in sentences.strings(corpus.words.map(name_key))]
+    return shared_documents(corpus, *tests)[corpus.document_of] | corpus.in_documents(ids)

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nerblend.combiners.background import shared_documents
 from nerblend.combiners.base import MAX_CRF_TYPES, Outputs, Weight
 from nerblend.combiners.registry import TRAINED, create
 from nerblend.corpus import Corpus, Flags, Integers, Spans
+from nerblend.corpus.overlap import shared_documents
 from nerblend.errors import InputError
 from nerblend.evaluation.agreement import shared_entities
 from nerblend.evaluation.mistakes import find_mistakes
@@ -85,7 +85,7 @@ def system_blocks(
     chosen = {name: np.isin(ids.values, members) for name, members in subsets.items()}
     if training:
         yield _corpus_block("training", *training, pool.types)
-        seen = shared_documents(pool.corpus, training[0])[pool.corpus.document_starts[:-1]]
+        seen = shared_documents(pool.corpus, training[0])
         chosen["not-in-training"] = np.bincount(ids.ids, seen) == 0
     for system, counts in pool.system_counts.items():
         names = {"pool": pool.name, "system": system}
