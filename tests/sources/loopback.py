@@ -16,6 +16,11 @@ from xml.sax.saxutils import escape
 
 EFETCH = "/entrez/eutils/efetch.fcgi"
 PAGE = b"\n<!DOCTYPE html>\n<html><body>Checking your browser</body></html>"
+ERRORS_400 = {
+    "timeout-400": "Error: External viewer error: Empty Response. Bytes read: 0 Status: Timeout",
+    "relayed-502": "Error: proxy_stream(): &lt;html id=page&gt;502 Proxy Error",
+    "bad-ids": "ID list is empty! Possibly it has no correct IDs.",
+}
 XML_HEAD = (
     '<?xml version="1.0" ?>\n<!DOCTYPE PubmedArticleSet PUBLIC '
     '"-//NLM//DTD PubMedArticle, 1st January 2025//EN" "pubmed_250101.dtd">\n'
@@ -85,6 +90,9 @@ class Handler(BaseHTTPRequestHandler):
             text = "API key invalid" if self.fault == "bad-key" else "API rate limit exceeded"
             error = json.dumps({"error": f"{text} for {key}", "api-key": key}).encode()
             return self.answer({"json-200": 200, "bad-key": 400}.get(self.fault, 429), error)
+        if self.fault in ERRORS_400:
+            error = f"<eFetchResult><ERROR>{ERRORS_400[self.fault]}</ERROR></eFetchResult>"
+            return self.answer(400, error.encode())
         articles = self.server.articles
         records = [pubmed_record(one, *articles[one]) for one in self.record.ids if one in articles]
         xml = f"{XML_HEAD}<PubmedArticleSet>{''.join(records)}</PubmedArticleSet>"
@@ -109,7 +117,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Server(ThreadingHTTPServer):
-    """Faults: a status, `html`, `cut`, `cut-silently`, `stall`, `json`, `json-200`, `bad-key`."""
+    """Faults: a status, `html`, `cut`, `cut-silently`, `stall`, `json`, `json-200`, `bad-key`,
+    and those of `ERRORS_400`."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)

@@ -63,7 +63,10 @@ def test_the_rate_limit_is_never_hit(pubmed, server, monkeypatch, key, batch):
     assert [request.status for request in server.requests] == [200] * (12 // batch)
 
 
-@pytest.mark.parametrize("fault", [429, 502, "json", "json-200", "html", "cut", "cut-silently"])
+@pytest.mark.parametrize(
+    "fault",
+    [429, 502, "json", "json-200", "html", "cut", "cut-silently", "timeout-400", "relayed-502"],
+)
 def test_a_passing_fault_is_retried(pubmed, server, fault):
     server.faults[EFETCH].append(fault)
     assert pubmed(batch=200).code == 0
@@ -88,6 +91,12 @@ def test_a_stopped_run_resumes_and_never_shows_the_key(pubmed, server, fault, ca
 
     files = [path.read_text(encoding="utf-8") for path in Path().rglob("*") if path.is_file()]
     assert not any(KEY in text for text in (stopped.err, stopped.out, resumed.err, *files))
+
+
+@pytest.mark.parametrize("fault", ["bad-key", "bad-ids"])
+def test_a_refused_key_or_id_list_is_not_sent_again(pubmed, server, fault):
+    server.faults[EFETCH].append(fault)
+    assert (pubmed().code, len(server.requests)) == (1, 1)
 
 
 def test_a_finished_run_asks_for_nothing_again(pubmed, server):

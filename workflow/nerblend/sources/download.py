@@ -6,7 +6,7 @@ from pathlib import Path
 from nerblend.progress import progress
 from nerblend.sources.checks import CUT_OFF, WEB_PAGE, fault, is_web_page
 from nerblend.sources.table import Address, SourceSettings
-from nerblend.sources.web import Failure, Setback, refusal, request, retrying
+from nerblend.sources.web import Failure, TemporaryFailure, refusal, request, retrying
 
 CHUNK = 1 << 16
 
@@ -21,7 +21,7 @@ def download(address: Address, target: Path, settings: SourceSettings) -> None:
         _extend(partial, address, settings)
         cause = fault(partial, address.sha256)
         if cause == CUT_OFF:
-            raise Setback(cause)
+            raise TemporaryFailure(cause)
         if cause:
             partial.unlink()
             if not resumed:
@@ -54,7 +54,7 @@ def _extend(partial: Path, address: Address, settings: SourceSettings) -> None:
         ):
             while chunk := reply.raw.read1(CHUNK, decode_content=False):
                 if position == 0 and is_web_page(chunk):
-                    raise Setback(f"the server sent {WEB_PAGE}; a browser may get through")
+                    raise TemporaryFailure(f"the server sent {WEB_PAGE}; a browser may get through")
                 stream.write(chunk[max(have - position, 0) :])
                 stream.flush()
                 position += len(chunk)

@@ -17,7 +17,7 @@ from nerblend.progress import progress
 from nerblend.settings import Settings
 from nerblend.sources.pubmed_xml import Article, parse_reply
 from nerblend.sources.table import SourceSettings
-from nerblend.sources.web import Failure, Setback, refusal, request, retrying
+from nerblend.sources.web import Failure, TemporaryFailure, refusal, request, retrying
 
 KEY_VARIABLE = "NCBI_API_KEY"
 REQUESTS_A_SECOND = 3
@@ -62,11 +62,15 @@ class Client:
             rate = REQUESTS_A_SECOND_WITH_KEY if self._key else REQUESTS_A_SECOND
             self._ready = time.monotonic() + 1 / rate
         if reply.status_code != 200:
-            raise refusal(reply, self._complaint(content))
+            complaint = self._complaint(content)
+            failure = refusal(reply, complaint)
+            if reply.status_code == 400 and not _blames_the_request(complaint):
+                raise TemporaryFailure(str(failure))
+            raise failure
         try:
             return parse_reply(content)
         except InputError as error:
-            raise Setback(self._complaint(content) or str(error).rstrip(".")) from None
+            raise TemporaryFailure(self._complaint(content) or str(error).rstrip(".")) from None
 
     def _complaint(self, content: bytes) -> str:
         """The error message in a JSON or XML reply, without the key that it may echo."""
@@ -75,6 +79,12 @@ class Client:
             text = re.sub(re.escape(self._key), KEY_VARIABLE, text, flags=re.IGNORECASE)
         found = re.search(r'(?:"error"\s*:\s*"|<ERROR>)([^"<]{1,200})', text)
         return " ".join(found[1].split()) if found else ""
+
+
+def _blames_the_request(complaint: str) -> bool:
+    """efetch answers HTTP 400 to a bad key or bad ids, but also when its back end fails."""
+    is_relayed = re.search("External viewer|proxy_stream", complaint)
+    return not is_relayed and bool(re.search(r"api.?key|\b(u|pm)?ids?\b", complaint, re.IGNORECASE))
 
 
 def draw_order(ids: Iterable[str], seed: int) -> list[str]:
