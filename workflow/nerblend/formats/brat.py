@@ -1,15 +1,13 @@
 """brat standoff: for each document, its text in NAME.txt and its mentions in NAME.ann."""
 
-import os
 import re
-import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from nerblend.errors import InputError
-from nerblend.files import read_text, write_text
+from nerblend.files import read_text, replacing, together, write_text
 from nerblend.formats.documents import Collection, Collector, Document, Mention, one_line
 from nerblend.formats.labelled import Note
 from nerblend.formats.limits import MAX_DOCUMENT_LINE, quoted, split_lines
@@ -82,21 +80,19 @@ def _write_pair(path: Path, documents: Sequence[Document]) -> None:
         cause = f"an .ann file holds one document, not {len(documents):,}."
         raise InputError(f"{cause} Name a folder that ends in .brat instead.", path)
     text = path.with_suffix(".txt")
-    if not text.exists():
-        write_text(text, documents[0].text)
-    elif read_text(text) != documents[0].text:
+    if text.exists() and read_text(text) != documents[0].text:
         raise InputError("this file holds another text; choose another output.", text)
-    write_text(path, _annotations(documents[0]))
+    with together():
+        if not text.exists():
+            write_text(text, documents[0].text)
+        write_text(path, _annotations(documents[0]))
 
 
 def _write_folder(path: Path, documents: Sequence[Document]) -> None:
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
         raise InputError("brat output needs a new or empty folder.", path)
-    path = path.resolve()
-    scratch = path.with_name(f".part-{os.getpid()}-{path.name}")
     seen: Counter[str] = Counter()
-    scratch.mkdir(parents=True)
-    try:
+    with replacing(path, folder=True) as scratch:
         for document in documents:
             stem = re.sub(r"^\.", "%2E", quote(document.id, safe=" ")).replace("~", "%7E")
             seen[stem.lower()] += 1
@@ -104,9 +100,6 @@ def _write_folder(path: Path, documents: Sequence[Document]) -> None:
                 stem += f"~{seen[stem.lower()]}"
             (scratch / f"{stem}.txt").write_bytes(document.text.encode())
             (scratch / f"{stem}.ann").write_bytes(_annotations(document).encode())
-        scratch.replace(path)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _annotations(document: Document) -> str:

@@ -134,9 +134,6 @@ def _text(path: Path) -> str:
     text = read_text(path)
     if not text or text.isspace():
         raise InputError("the file is empty.", path, 1)
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise InputError("not UTF-8 text (it holds a NUL); save the file as UTF-8.", path, line)
     return text
 
 
