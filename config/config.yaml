@@ -2,16 +2,12 @@
 
 mirrors: [resources/mirror, ../shared/data]
 
-sources:
-  downloads: resources/downloads
-  flybase_release: FB2026_02
-
-evidence: {resamples: 2000, permutations: 9999, seed: 0}
-
 studies:
-  # Si, Kanungo and Huang 2005
   jnlpba:
     kind: combination
+    paper: si2005
+    corpus: JNLPBA
+    development_documents: odd
     training: source:jnlpba/Genia4ERtask2.iob2
     test: source:jnlpba/Genia4EReval2.iob2
     subsets:
@@ -42,9 +38,9 @@ studies:
     parser: {shards: 4}
     ablate: true
 
-  # Vlachos 2007, on human genes
   genes-human:
     kind: genes
+    paper: vlachos2007
     lists: ["source:ncbi/gene2pubmed_db.rda"]
     names: ["source:ncbi/Homo_sapiens.gene_info.gz"]
     source: NCBI gene2pubmed and gene_info
@@ -74,9 +70,9 @@ studies:
     parser: {shards: 4}
     ablate: true
 
-  # Vlachos 2007, on fly genes
   genes-fly:
     kind: genes
+    paper: vlachos2007
     lists: ["source:flybase/gene_association.fb.gz"]
     names:
       - source:flybase/gene_association.fb.gz

@@ -5,6 +5,7 @@ pathvars: {results: results/demo, logs: logs/demo}
 
 studies:
   jnlpba:
+    development_documents: null
     training: sample:jnlpba/train.iob2
     test: sample:jnlpba/test.iob2
     subsets:

@@ -3,13 +3,26 @@ from pathlib import Path
 import yaml
 
 from nerblend.launch.config import resolve
+from nerblend.studies.stored import read_description
 
 STORED = Path(__file__).parent / "0b01fd4"
 
 
 def test_a_config_is_accepted():
     config = resolve(yaml.safe_load((STORED / "config.yaml").read_text()))
-    assert list(config["studies"]) == ["chemicals", "yeast"]
+    assert list(config.studies) == ["chemicals", "yeast"]
+    assert config.studies["yeast"].describe().paper is None
+
+
+def test_count_tables_get_a_description():
+    folders = ("counts/jnlpba", "counts/genes-human", "comparison")
+    described = [read_description(STORED / folder) for folder in folders]
+    assert [(each.kind, each.paper, each.sample) for each in described] == [
+        ("combination", "si2005", True),
+        ("genes", "vlachos2007", True),
+        ("combination", None, False),
+    ]
+    assert described[1].featured == resolve({}).studies["genes-human"].describe().featured
 
 
 def test_count_tables_redraw(nerblend, tmp_path):
@@ -17,3 +30,4 @@ def test_count_tables_redraw(nerblend, tmp_path):
     assert result.code == 0, result.err
     page = (tmp_path / "report.html").read_text()
     assert "alder" in page and "bootstrap" in page
+    assert "Vlachos" in page and "Kanungo" in page

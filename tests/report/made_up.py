@@ -7,9 +7,11 @@ import pandas as pd
 
 from nerblend.evaluation.mistakes import EXAMPLE_COLUMNS, KINDS
 from nerblend.formats.tables import write_table
-from nerblend.studies.evidence import EvidenceSettings, write_evidence
+from nerblend.launch.config import resolve
+from nerblend.studies.config import Resampling
+from nerblend.studies.statistics import write_statistics
 
-QUICK = EvidenceSettings(resamples=199, permutations=199)
+QUICK = Resampling(resamples=199, permutations=199)
 COUNTS = ["gold", "found", "exact"]
 TYPES = ("protein", "DNA")
 SYSTEMS = dict(zip("abcdefgh", (72.6, 70.1, 69.8, 66.3, 64.8, 64, 63, 49.1), strict=True))
@@ -69,7 +71,8 @@ def _copied(rows, prefix, share=1):
 def _write(folder, documents, **tables):
     for name, rows in tables.items():
         write_table(folder / f"{name}.tsv", rows)
-    write_evidence(documents, QUICK, folder / "intervals.tsv", folder / "comparisons.tsv")
+    study = resolve({}).studies["jnlpba" if "pool" in documents else "genes-human"]
+    write_statistics(folder, study.describe(), documents, QUICK)
     return folder
 
 
@@ -110,6 +113,7 @@ def combination(folder, changed=None, weights=(3, 3, 3, 1, 1, 1, 1, 1), pools=("
             {"corpus": "test", "documents": 24, "sentences": 90, "tokens": 900}
             | {"type": ["all", *TYPES], "entities": [30, 20, 10], "entity_tokens": [60, 40, 20]}
         ),
+        splits=pd.DataFrame(columns=["train_docs", "split", "document"]),
         weights=pd.DataFrame(
             [
                 (pool, method, 10, split, system, category, weight + split * (rank % 2) / 10)

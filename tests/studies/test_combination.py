@@ -4,16 +4,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nerblend.combiners.registry import TRAINED, create
+from nerblend.combiners.registry import create
 from nerblend.combiners.span.model import PRIOR_FILE
-from nerblend.corpus import Corpus, Spans
+from nerblend.corpus import Spans
 from nerblend.errors import InputError
 from nerblend.evaluation.splits import draw_split
 from nerblend.formats.tables import read_table
 from nerblend.formats.write import write
+from nerblend.studies.combination import study
+from nerblend.studies.combination.config import COMBINERS, Protocol
+from nerblend.studies.combination.inputs import read_pool
+from nerblend.studies.combination.kind import TABLES
 from nerblend.studies.combination.pool import Pool, load_pool, save_pool
-from nerblend.studies.combination.study import run_study
-from nerblend.studies.combination.tables import FILES, write_tables
+from nerblend.studies.stored import write_counts
 from tests.combiners.pools import simulated_corpus, simulated_pool
 
 CORPUS, GOLD = simulated_corpus(24)
@@ -21,6 +24,13 @@ CORPUS = replace(CORPUS, document_ids=(*CORPUS.document_ids[:-1], "1"))
 POOL = simulated_pool(GOLD, [0.4, 0.1, 0.3])
 TRAINING = simulated_corpus(16, seed=1)
 RUN = ["method", "train_docs", "split"]
+
+
+def run_study(corpus, gold, outputs, sizes=(5,), splits=1, training=None):
+    protocol = Protocol(sizes=sizes, splits=splits, sizes_by_type=(5, 11))
+    return study.run_study(
+        Pool.of("systems", corpus, gold, outputs, (), training), protocol, training
+    )
 
 
 def with_other_gold(elsewhere):
@@ -50,7 +60,7 @@ def prepared(nerblend, tmp_path):
     return tmp_path / "pool.zip"
 
 
-@pytest.mark.parametrize("method", TRAINED)
+@pytest.mark.parametrize("method", COMBINERS)
 def test_the_gold_of_test_documents_never_reaches_a_combiner(method):
     pool = Pool.of("p", CORPUS, GOLD, POOL, training=TRAINING)
     labelled = np.isin(pool.documents.values, draw_split(CORPUS, GOLD, 5, 1, 0, True))
@@ -82,7 +92,7 @@ def test_a_split_is_scored_on_the_other_documents_as_plain_sets_would_count(tabl
 def test_every_method_has_the_same_test_set_and_documents_add_up_to_it(tables):
     scores = tables["scores"].query("type == 'all'")
     assert set(scores.query("train_docs == 5")["method"]) == {
-        *("best-single", "best-per-type", "oracle-token", "oracle-span", *TRAINED),
+        *("best-single", "best-per-type", "oracle-token", "oracle-span", *COMBINERS),
         *("vote-2", "vote-3", "vote-2-iob2", "vote-3-iob2"),
     }
     assert (scores.groupby("train_docs")["gold"].nunique() == 1).all()
@@ -93,8 +103,8 @@ def test_every_method_has_the_same_test_set_and_documents_add_up_to_it(tables):
 
 def test_the_best_for_each_type_may_be_different_systems():
     people = GOLD.type == 0
-    scores = run_study(CORPUS, GOLD, {"a": GOLD.take(people), "b": GOLD.take(~people)}, splits=0)
-    exact = scores["scores"].query("type == 'all'").set_index("method")["exact"]
+    scores = run_study(CORPUS, GOLD, {"a": GOLD.take(people), "b": GOLD.take(~people)})
+    exact = scores["scores"].query("type == 'all' and split == 0").set_index("method")["exact"]
     assert exact["best-per-type"] == len(GOLD) > exact["best-single"]
 
 
@@ -107,17 +117,16 @@ def test_the_steps_write_the_tables_of_the_study_in_one_process(
         nerblend("step", "split", prepared, *options, "-o", tmp_path / f"{size}.json")
     parts = [tmp_path / f"{size}.json" for size in (0, 5, 8, 11)]
     assert nerblend("step", "combination-tables", *parts, "-o", tmp_path / "steps").code == 0
-    write_tables(tmp_path / "direct", tables)
-    for name in FILES.values():
+    write_counts(tmp_path / "direct", "combination", tables)
+    for name in (table.file for table in TABLES):
         assert (tmp_path / "steps" / name).read_bytes() == (tmp_path / "direct" / name).read_bytes()
 
 
-def test_one_document_is_split_by_sentence_and_one_sentence_is_refused():
+def test_one_document_is_split_by_sentence(tmp_path):
     whole = replace(CORPUS, document_starts=np.array([0, len(CORPUS)]), document_ids=("only",))
-    assert run_study(whole, GOLD, POOL, splits=0)["corpus"]["documents"][0] == 96
-    one = Spans.of([(0, 1, "X")])
-    with pytest.raises(InputError, match="at least two documents"):
-        run_study(Corpus.of([[["a"]]]), one, {"a": one, "b": one})
+    write(tmp_path / "gold.iob2", whole, GOLD)
+    pool, _ = read_pool("p", tmp_path / "gold.iob2", [str(tmp_path / "gold.iob2")], None)
+    assert len(pool.documents.values) == 96
 
 
 @pytest.mark.parametrize(
@@ -126,7 +135,6 @@ def test_one_document_is_split_by_sentence_and_one_sentence_is_refused():
         (Spans.of([]), POOL, "no entities"),
         (Spans.of([(0, 1, "all")]), POOL, "rename yours"),
         (GOLD, POOL | {"span (no labels)": GOLD}, "rename yours"),
-        (GOLD, {"only": GOLD}, "two or more"),
     ],
 )
 def test_a_study_that_would_mean_nothing_is_refused(gold, outputs, cause):

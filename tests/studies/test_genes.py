@@ -9,10 +9,13 @@ from nerblend.corpus import Corpus, Spans
 from nerblend.errors import InputError
 from nerblend.formats.read import read
 from nerblend.formats.tables import read_table
+from nerblend.studies.declaration import EXACT
 from nerblend.studies.genes.ablations import VARIANTS
-from nerblend.studies.genes.gold import Gold, GoldSettings, read_gold
-from nerblend.studies.genes.study import COUNTS, Experiment, score_tables, statistics
+from nerblend.studies.genes.config import GoldSettings
+from nerblend.studies.genes.gold import Gold, read_gold
+from nerblend.studies.genes.study import Experiment, score_tables, statistics
 
+COUNTS = list(EXACT)
 SAMPLE = ROOT / "resources/sample/human"
 
 
@@ -32,16 +35,16 @@ def test_counts_by_subset_with_lenient_and_held_out_totals():
         columns=["train_docs", "test", "method", "document", *COUNTS],
     )
     tables = score_tables([experiment], curve, 10, development=["a"])
-    assert tables["scores.tsv"].iloc[:, 3:].to_numpy().tolist() == [
+    assert tables["scores"].iloc[:, 3:].to_numpy().tolist() == [
         ["all", 4, 4, 2, 3, 2, 1, 1],
         ["seen", 2, 2, 1, 2, 1, 0, 0],
         ["unseen", 2, 2, 1, 1, 1, 1, 1],
     ]
-    assert tables["curve.tsv"][["train_docs", *COUNTS]].to_numpy().tolist() == [
+    assert tables["curve"][["train_docs", *COUNTS]].to_numpy().tolist() == [
         [5, 2, 1, 0],
         [10, 4, 4, 2],
     ]
-    assert set(tables["documents.tsv.gz"]["train"]) == {"noisy", "noisy-5", "noisy-10"}
+    assert set(tables["documents"]["train"]) == {"noisy", "noisy-5", "noisy-10"}
 
 
 def test_corpus_statistics():
@@ -81,8 +84,13 @@ def test_the_steps_agree_with_the_scorer(nerblend, tmp_path, monkeypatch, source
     (tmp_path / "no-ids.iob").write_text("".join(x for x in lines if "\t" in x or x == "\n"))
     known = ["--names", SAMPLE / "gene_names.tsv"]
     lists = ["--genes", SAMPLE / "article_genes.tsv", *known]
-    curve = json.dumps({"fractions": [0.5], "taggers": {"hmm": {"kind": "hmm"}}})
+    curve = [
+        json.dumps({"fractions": [0.5], "taggers": ["hmm"]}),
+        "--taggers",
+        '{"hmm": {"kind": "hmm"}}',
+    ]
     models = "--model hmm=hmm --model crf2=crf --model bootstrap=bootstrap"
+    models += " --combine hmm --combine crf2"
     found = "--predictions noisy-abstracts=found --curve sizes.tsv"
     corpora = "--corpus noisy=noisy --corpus abstracts=gold.jsonl --related abstracts=related.jsonl"
     for words, *more in (
@@ -92,7 +100,7 @@ def test_the_steps_agree_with_the_scorer(nerblend, tmp_path, monkeypatch, source
         ["train noisy --tagger crf2-no-syntax -o crf"],
         ["bootstrap noisy -o bootstrap", *known],
         [f"step gene-predict gold.jsonl --train noisy {models} -o found"],
-        ["step gene-curve noisy --test abstracts=gold.jsonl -o sizes.tsv --settings", curve],
+        ["step gene-curve noisy --test abstracts=gold.jsonl -o sizes.tsv --settings", *curve],
         [
             f"step gene-counts {corpora} {found} -o .",
             *lists,

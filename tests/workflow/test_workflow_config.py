@@ -4,7 +4,8 @@ import pytest
 import yaml
 
 from nerblend.errors import InputError
-from nerblend.launch.config import named, resolve
+from nerblend.launch.config import Config, resolve
+from nerblend.studies.config import named
 from tests.workflow.project import BIN, ROOT, run
 
 MINE = {"kind": "combination", "test": "gold.iob2", "pools": {"p": {"outputs": ["a.txt", "b.txt"]}}}
@@ -16,20 +17,44 @@ def jnlpba(**keys):
 
 def test_mappings_merge_lists_replace_and_null_removes():
     config = resolve(jnlpba(sizes=[7], pools={"trained": None, 2004: MINE["pools"]["p"]}))
-    study = config["studies"]["jnlpba"]
-    assert (study["sizes"], study["splits"]) == ([7], 5)
-    assert list(study["pools"]) == ["public", "baseline", "2004"]
+    study = config.studies["jnlpba"]
+    assert (study.sizes, study.splits) == ((7,), 5)
+    assert list(study.pools) == ["public", "baseline", "2004"]
 
 
 def test_a_new_study_gets_the_defaults_and_can_run_alone():
-    studies = resolve({"only": ["mine"], "studies": {"mine": MINE}})["studies"]
+    studies = resolve({"only": ["mine"], "studies": {"mine": MINE}}).studies
     assert list(studies) == ["mine"]
-    assert studies["mine"]["parser"]["shards"] == 1
-    assert studies["mine"]["pools"]["p"]["taggers"] == []
+    assert studies["mine"].parser.shards == 1
+    assert studies["mine"].pools["p"].taggers == ()
+
+
+def test_a_paper_belongs_to_a_config_and_not_to_a_name():
+    shipped = yaml.safe_load((ROOT / "config/config.yaml").read_text())["studies"]
+    genes = {
+        "kind": "genes",
+        "lists": ["l"],
+        "names": ["n"],
+        "gold": {"abstracts": {"files": ["g"]}},
+    }
+    studies = resolve({"studies": {"renamed": shipped["jnlpba"], "yeast": genes}}).studies
+    assert studies["renamed"].describe() == studies["jnlpba"].describe()
+    assert (studies["renamed"].describe().paper, studies["yeast"].describe().paper) == (
+        "si2005",
+        None,
+    )
+
+
+def test_a_new_method_is_featured_and_tested():
+    combination = resolve(jnlpba(combiners=["exp", "exp-iob2", "vote-iob2"])).studies["jnlpba"]
+    assert combination.describe().featured == ("vote-3", "vote-all", "exp", "vote-iob2")
+    genes = resolve({"studies": {"genes-fly": {"taggers": ["hmm", "svm"]}}}).studies["genes-fly"]
+    assert genes.describe().featured == ("hmm", "svm", "bootstrap")
+    assert genes.describe().comparisons["other"] == (("svm", "hmm"), ("svm", "bootstrap"))
 
 
 def test_a_tagger_setting_can_be_changed_alone():
-    assert resolve({"taggers": {"crf-basic": {"c2": 3}}})["taggers"]["crf-basic"]["kind"] == "crf"
+    assert resolve({"taggers": {"crf-basic": {"c2": 3}}}).taggers["crf-basic"]["kind"] == "crf"
 
 
 def test_files_are_named_by_their_stem_unless_a_name_is_given():
@@ -48,18 +73,18 @@ def test_files_are_named_by_their_stem_unless_a_name_is_given():
     [
         ({"mirror": []}, "mirror: unknown key; did you mean 'mirrors'?"),
         (jnlpba(size=[5]), "studies.jnlpba.size: unknown key; did you mean 'sizes'?"),
-        (jnlpba(sizes=[0]), "studies.jnlpba.sizes.0: 0 is less than the minimum of 1"),
-        (jnlpba(test=None), "'test' is a required property"),
+        (jnlpba(sizes=[0]), "studies.jnlpba.sizes.0: Input should be greater than 0"),
+        (jnlpba(test=None), "jnlpba.test: this is required"),
         (jnlpba(test="{x}.txt"), "which Snakemake would expand"),
         (jnlpba(test="source:jnlpba/Genia4EReval.iob2"), "did you mean 'jnlpba/Genia4EReval2"),
-        (jnlpba(training=None), "pools.trained: taggers need a corpus to learn from"),
+        (jnlpba(training=None), "taggers of pools.trained need a corpus"),
         (jnlpba(pools={"trained": {"taggers": ["hmn"]}}), "no tagger 'hmn'; did you mean 'hmm'?"),
         (jnlpba(pools={"a b": MINE["pools"]["p"]}), "'a b' becomes a file name"),
         (jnlpba(pools={"p": {"outputs": ["x/a.txt", "y/a.txt"]}}), "two systems are named 'a'"),
         (jnlpba(pools={"p": {}}), "pools.p: no systems"),
         (jnlpba(pools={"public": None, "trained": None}), "no pool has two systems"),
         ({"studies": {"reference": MINE}}, "results/reference has another use"),
-        ({"studies": {"jnlbpa": {"splits": 2}}}, "studies.jnlbpa: 'kind' is a required property"),
+        ({"studies": {"jnlbpa": {"splits": 2}}}, "studies.jnlbpa: a study needs a `kind`"),
         (jnlpba(combiners=["spam"]), "studies.jnlpba.combiners: "),
         (
             {"studies": {"genes-fly": {"bootstrap": {"x": 1}}}},
@@ -67,7 +92,11 @@ def test_files_are_named_by_their_stem_unless_a_name_is_given():
         ),
         ({"only": ["genes"]}, "only: there is no study 'genes'"),
         ({"taggers": {"hmm": {"order": 2}}}, "taggers.hmm: bad settings (order: unknown key)"),
-        ({"sources": {"flybase_release": "latest"}}, "sources: bad settings (flybase_release"),
+        ({"sources": {"flybase_release": "latest"}}, "sources.flybase_release: "),
+        (
+            jnlpba(pools={"public": {"output": []}}),
+            "public.output: unknown key; did you mean 'outputs'",
+        ),
     ],
 )
 def test_a_bad_config_is_refused_with_its_place_and_cause(given, message):
@@ -86,7 +115,7 @@ def test_the_workflow_shows_the_message_alone(tmp_path):
 
 def test_the_manual_has_every_key_and_only_valid_examples():
     manual = (ROOT / "config/README.md").read_text()
-    schema = yaml.safe_load((ROOT / "workflow/schemas/config.schema.yaml").read_text())
+    schema = Config.model_json_schema()
 
     def keys(node):
         if isinstance(node, dict):
@@ -98,4 +127,4 @@ def test_the_manual_has_every_key_and_only_valid_examples():
     examples = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
     assert examples
     for example in examples:
-        assert resolve(yaml.safe_load(example))["studies"]
+        assert resolve(yaml.safe_load(example)).studies

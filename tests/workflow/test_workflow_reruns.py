@@ -6,8 +6,8 @@ from nerblend.formats.tables import read_table
 
 STUDIES = ["jnlpba", "genes-human", "genes-fly"]
 LAST = {"manifest", "report"}
-JNLPBA = {"combination_tables jnlpba", "evidence jnlpba", "draw jnlpba"} | LAST
-FLY = {"gene_counts genes-fly", "evidence genes-fly", "draw genes-fly"} | LAST
+JNLPBA = {"combination_tables jnlpba", "statistics jnlpba", "draw jnlpba"} | LAST
+FLY = {"gene_counts genes-fly", "statistics genes-fly", "draw genes-fly"} | LAST
 
 
 def splits(pool, parts=("5 1", "5 2", "10 1", "10 2")):
@@ -74,7 +74,7 @@ def test_a_changed_file_in_an_input_folder_is_noticed(project):
         ({"studies": {"genes-fly": {"curve": {"seed": 1}}}}, {"gene_curve genes-fly"} | FLY),
         (
             {"evidence": {"seed": 1}},
-            {f"{rule} {study}" for rule in ("evidence", "draw") for study in STUDIES} | LAST,
+            {f"{rule} {study}" for rule in ("statistics", "draw") for study in STUDIES} | LAST,
         ),
     ],
     ids=["tagger", "splits", "curve", "evidence"],

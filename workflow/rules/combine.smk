@@ -60,9 +60,7 @@ rule combination_tables:
     input:
         count_parts,
     output:
-        [f"<results>/{{study}}/{name}.tsv" for name in COUNT_TABLES["combination"]],
-        examples="<results>/{study}/examples.tsv",
-        documents="<results>/{study}/documents.tsv.gz",
+        **counted("combination"),
     log:
         "<logs>/{study}/combination_tables.log",
     benchmark:
@@ -76,7 +74,7 @@ rule combination_tables:
         **needs("combination_tables"),
     params:
         folder=subpath(output.documents, parent=True),
-        order=lambda w: list(STUDIES[w.study]["pools"]),
+        order=lambda w: list(STUDIES[w.study].pools),
         code=code_version("step combination-tables"),
     shell:
         "nerblend step combination-tables {input:q} -o {params.folder:q} 2> {log:q}"
@@ -85,7 +83,7 @@ rule combination_tables:
 rule span_ablations:
     """Score `span` without each of its parts, on the first pool and the size nearest to ten."""
     input:
-        pool=lambda w: f"<results>/{w.study}/counts/{combined_pools(STUDIES[w.study])[0]}/pool.zip",
+        pool=lambda w: f"<results>/{w.study}/counts/{STUDIES[w.study].combined_pools()[0]}/pool.zip",
     output:
         "<results>/{study}/ablations/span.tsv",
     log:
@@ -99,8 +97,8 @@ rule span_ablations:
         **needs("span_ablations"),
     params:
         splits=lambda w: options(
-            size=str(min(STUDIES[w.study]["sizes"], key=lambda size: abs(size - 10))),
-            splits=str(STUDIES[w.study]["splits"]),
+            size=str(min(STUDIES[w.study].sizes, key=lambda size: abs(size - 10))),
+            splits=str(STUDIES[w.study].splits),
         ),
         settings=settings("seed", "every_type"),
         code=code_version("step span-ablations"),

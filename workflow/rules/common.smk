@@ -5,16 +5,13 @@ import os
 import re
 import sys
 import sysconfig
-from functools import partial
 from pathlib import Path
-
-import snakemake.benchmark
 
 from nerblend.bundle import ROOT
 from nerblend.errors import InputError
 from nerblend.launch.budgets import read_budgets
 from nerblend.provenance.code import code_version
-from nerblend.launch.config import combined_pools, named, resolve
+from nerblend.launch.config import resolve
 from nerblend.launch.inputs import (
     SOURCE_FILES,
     SOURCE_FOLDERS,
@@ -24,9 +21,12 @@ from nerblend.launch.inputs import (
     source_version,
 )
 from nerblend.launch.lock import claim_folder
+from nerblend.studies.config import named
+from nerblend.studies.description import FILE as DESCRIPTION
+from nerblend.studies.kinds import KINDS
 
 try:
-    config = resolve(config)
+    CONFIG = resolve(config)
     if workflow.is_main_process and workflow.modifier.is_main_snakefile():
         if not workflow.output_settings.dryrun:
             claim_folder(Path(workflow.pathvars.apply("<results>")))
@@ -43,23 +43,14 @@ search_first("PATH", sysconfig.get_path("scripts"))
 if (ROOT / "workflow/nerblend").is_dir():
     search_first("PYTHONPATH", ROOT / "workflow")
 os.environ.update(NERBLEND_ROOT=str(ROOT))  # for envs/nerblend.post-deploy.sh
-if " " in sys.executable:  # cluster executors put it in a command line unquoted
-    sys.executable = Path(sys.executable).name
 
-# Snakemake looks at a long job's memory only every 30 seconds, and would miss most peaks.
-snakemake.benchmark.benchmarked = partial(snakemake.benchmark.benchmarked, interval=1)
-
-STUDIES = config["studies"]
+STUDIES = CONFIG.studies
 BUDGETS = read_budgets(ROOT / "workflow/budgets.tsv")
 ENVIRONMENT = "../envs/nerblend.yaml"
 
 # Short jobs that long ones wait for go first; the rest go longest first.
 FIRST = 10_000
 
-COUNT_TABLES = {
-    "combination": "systems scores subsets corpus weights agreement mistakes splits".split(),
-    "genes": "scores corpora labelling curve mistakes".split(),
-}
 TRAINING_CORPORA = {"training": "training", "noisy": "noisy", "gold": "abstracts"}
 
 
@@ -71,12 +62,12 @@ def one_of(names):
 
 
 def studies_of(kind):
-    return one_of(name for name, study in STUDIES.items() if study["kind"] == kind)
+    return one_of(name for name, study in STUDIES.items() if study.kind == kind)
 
 
 wildcard_constraints:
     study=one_of(STUDIES),
-    tagger=one_of(config["taggers"]),
+    tagger=one_of(CONFIG.taggers),
     train=one_of(TRAINING_CORPORA),
     test="abstracts|papers",
     corpus="training|test|noisy|abstracts|papers",
@@ -108,20 +99,20 @@ def folder(path):
 
 def settings(*keys, within=lambda w: STUDIES[w.study]):
     """A param with these keys of the study's config, as JSON. No other key reruns the job."""
-    return lambda w: json.dumps({key: within(w)[key] for key in keys if key in within(w)})
+    return lambda w: within(w).model_dump_json(include=set(keys))
 
 
 def tagger_settings(wildcards):
-    return json.dumps(config["taggers"][wildcards.tagger])
+    return json.dumps(CONFIG.taggers[wildcards.tagger])
 
 
 def tagger_code(command):
-    return lambda w: code_version(command, config["taggers"][w.tagger]["kind"])
+    return lambda w: code_version(command, CONFIG.taggers[w.tagger]["kind"])
 
 
 def fetch_settings(wildcards, output):
     """How to get a file. Snakemake does not track a param that takes `output`."""
-    return json.dumps({"mirrors": config["mirrors"], **config["sources"]})
+    return json.dumps(CONFIG.sources.model_dump(mode="json") | {"mirrors": CONFIG.mirrors})
 
 
 # Resources
@@ -149,7 +140,7 @@ def files(key):
     """The file or files under a key of the study's config."""
 
     def paths(wildcards):
-        given = STUDIES[wildcards.study].get(key, [])
+        given = getattr(STUDIES[wildcards.study], key)
         return locate(given) if isinstance(given, str) else [locate(entry) for entry in given]
 
     return paths
@@ -160,15 +151,15 @@ def abstracts(wildcards):
 
 
 def gold_config(wildcards):
-    return STUDIES[wildcards.study]["gold"][wildcards.test]
+    return STUDIES[wildcards.study].tests()[wildcards.test]
 
 
 def gold_files(wildcards):
-    return [locate(entry) for entry in gold_config(wildcards)["files"]]
+    return [locate(entry) for entry in gold_config(wildcards).files]
 
 
 def tests(wildcards):
-    return [test for test in ("abstracts", "papers") if test in STUDIES[wildcards.study]["gold"]]
+    return list(STUDIES[wildcards.study].tests())
 
 
 def experiments(wildcards):
@@ -177,8 +168,8 @@ def experiments(wildcards):
 
 
 def corpus(study, name):
-    if STUDIES[study]["kind"] == "combination":
-        return locate(STUDIES[study][name])
+    if STUDIES[study].kind == "combination":
+        return locate(getattr(STUDIES[study], name))
     return f"<results>/{study}/corpora/{name}.{'iob2' if name == 'noisy' else 'jsonl'}"
 
 
@@ -191,12 +182,12 @@ def gold_corpora(wildcards):
 
 
 def shard_count(study, name):
-    return STUDIES[study]["parser"]["shards"] if name in ("training", "noisy") else 1
+    return STUDIES[study].parser.shards if name in ("training", "noisy") else 1
 
 
 def parses(study, name, taggers):
     """The shards of a corpus's parse, if any of the taggers uses syntax."""
-    if not any(config["taggers"][tagger].get("syntax") for tagger in taggers):
+    if not any(CONFIG.taggers[tagger].get("syntax") for tagger in taggers):
         return []
     shards = range(1, shard_count(study, name) + 1)
     return [f"<results>/{study}/parses/{name}.{shard}.conllu" for shard in shards]
@@ -204,40 +195,39 @@ def parses(study, name, taggers):
 
 def parser_inputs(study):
     """The given parses, or else the model; an installed model package is no file."""
-    parser = STUDIES[study]["parser"]
-    if parser["parses"]:
-        return {"parses": [locate(entry) for entry in parser["parses"]], "model": []}
-    is_package = parser["model"].isidentifier() and not Path(parser["model"]).exists()
-    return {"parses": [], "model": [] if is_package else [locate(parser["model"])]}
+    parser = STUDIES[study].parser
+    if parser.parses:
+        return {"parses": [locate(entry) for entry in parser.parses], "model": []}
+    is_package = parser.model.isidentifier() and not Path(parser.model).exists()
+    return {"parses": [], "model": [] if is_package else [locate(parser.model)]}
 
 
 def parser_choice(wildcards, input):
     if input.parses:
         return options(parses=input.parses)
-    return options(model=input.model or STUDIES[wildcards.study]["parser"]["model"])
+    return options(model=input.model or STUDIES[wildcards.study].parser.model)
 
 
 def pool_systems(wildcards):
     """Each system's name and output file."""
-    pool = STUDIES[wildcards.study]["pools"][wildcards.pool]
-    given = {name: locate(entry) for name, entry in named(pool["outputs"]).items()}
+    pool = STUDIES[wildcards.study].pools[wildcards.pool]
+    given = {name: locate(entry) for name, entry in named(pool.outputs).items()}
     return given | {
-        tagger: f"<results>/{wildcards.study}/predictions/{tagger}.iob2"
-        for tagger in pool["taggers"]
+        tagger: f"<results>/{wildcards.study}/predictions/{tagger}.iob2" for tagger in pool.taggers
     }
 
 
 def subsets(wildcards):
-    entries = named(STUDIES[wildcards.study]["subsets"])
+    entries = named(STUDIES[wildcards.study].subsets)
     return {name: locate(entry) for name, entry in entries.items()}
 
 
 def pool_inputs(wildcards):
     study = STUDIES[wildcards.study]
     return {
-        "gold": locate(study["test"]),
+        "gold": locate(study.test),
         "systems": list(pool_systems(wildcards).values()),
-        "training": [locate(study["training"])] if "training" in study else [],
+        "training": [locate(study.training)] if study.training else [],
         "subsets": list(subsets(wildcards).values()),
     }
 
@@ -253,78 +243,74 @@ def pool_arguments(wildcards, input, output):
 
 def count_parts(wildcards):
     study = STUDIES[wildcards.study]
-    combined = combined_pools(study)
-    splits = [f"{size}-{n + 1}" for size in sorted(study["sizes"]) for n in range(study["splits"])]
+    combined = study.combined_pools()
+    splits = [f"{size}-{split}" for size, split in study.draws()]
     return [
         f"<results>/{wildcards.study}/counts/{pool}/{part}.json"
-        for pool in study["pools"]
+        for pool in study.pools
         for part in (["whole", *splits] if pool in combined else ["alone"])
     ]
 
 
-def pool_taggers(study):
-    return sorted({name for pool in STUDIES[study]["pools"].values() for name in pool["taggers"]})
+def study_taggers(study):
+    return sorted({name for names in STUDIES[study].tagger_lists().values() for name in names})
 
 
 def ensemble_ablations(wildcards):
     return [
         f"<results>/{wildcards.study}/ablations/taggers/{name}.tsv"
-        for name in pool_taggers(wildcards.study)
-        if config["taggers"][name]["kind"] == "ensemble"
+        for name in study_taggers(wildcards.study)
+        if CONFIG.taggers[name]["kind"] == "ensemble"
     ]
 
 
 def gene_methods(wildcards):
     bootstrap = ["bootstrap"] if wildcards.train == "noisy" else []
-    return STUDIES[wildcards.study]["taggers"] + bootstrap
+    return [*STUDIES[wildcards.study].taggers, *bootstrap]
 
 
 def curve_parses(wildcards, name):
-    return parses(wildcards.study, name, STUDIES[wildcards.study]["curve"]["taggers"])
+    return parses(wildcards.study, name, STUDIES[wildcards.study].curve.taggers)
 
 
-def curve_settings(wildcards):
-    curve = STUDIES[wildcards.study]["curve"]
-    taggers = {name: config["taggers"][name] for name in curve["taggers"]}
-    return json.dumps(curve | {"taggers": taggers})
+def curve_taggers(wildcards):
+    return json.dumps({n: CONFIG.taggers[n] for n in STUDIES[wildcards.study].curve.taggers})
 
 
 def gene_count_settings(wildcards):
     study = STUDIES[wildcards.study]
-    sources = {test: gold["source"] for test, gold in study["gold"].items()}
-    development = [name for gold in study["gold"].values() for name in gold["development"]]
-    return json.dumps(
-        {"sources": {"noisy": study["source"], **sources}, "development": development}
-    )
+    sources = {"noisy": study.source} | {test: gold.source for test, gold in study.tests().items()}
+    return json.dumps({"sources": sources, "development": study.describe().development_documents})
+
+
+def counted(kind):
+    """The tables that a kind of study's own rules write, as a rule's named outputs."""
+    return {table.name: f"<results>/{{study}}/{table.file}" for table in KINDS[kind].counted}
 
 
 def count_tables(study):
-    """What is drawn from. Ablations are kept up to date once they have been asked for."""
-    names = [*COUNT_TABLES[STUDIES[study]["kind"]], "intervals", "comparisons"]
-    ablations = Path(rules.gene_ablations.output[0].format(study=study))
-    if ablations.exists() or config["ablations"] and STUDIES[study]["ablate"]:
-        names.append("ablations")
-    return [f"<results>/{study}/{name}.tsv" for name in names]
+    """What is drawn from. Optional tables are kept up to date once they have been asked for."""
+    folder = Path(rules.statistics.output.description.format(study=study)).parent
+    asked = CONFIG.ablations and STUDIES[study].ablate
+    files = [
+        table.file
+        for table in KINDS[STUDIES[study].kind].tables.values()
+        if table.publishable and (not table.optional or asked or (folder / table.file).exists())
+    ]
+    return [f"<results>/{study}/{file}" for file in (*files, DESCRIPTION)]
 
 
-def raw_inputs(name):
+def uses_pubmed(study):
+    return STUDIES[study].kind == "genes" and not STUDIES[study].abstracts
+
+
+def raw_inputs(study):
     """Every file that a study starts from."""
-    study = STUDIES[name]
-    if study["kind"] == "combination":
-        pools = study["pools"].values()
-        entries = [study[key] for key in ("training", "test") if key in study]
-        entries += named(study["subsets"]).values()
-        entries += [entry for pool in pools for entry in named(pool["outputs"]).values()]
-        taggers = pool_taggers(name)
-    else:
-        entries = study["lists"] + study["names"] + study["abstracts"]
-        entries += [entry for gold in study["gold"].values() for entry in gold["files"]]
-        taggers = study["taggers"] + study["curve"]["taggers"]
-    paths = [locate(entry) for entry in entries]
-    if study.get("abstracts") == []:
-        paths.append(f"<results>/{name}/pubmed/abstracts.PubTator")
-    if parses(name, "test", taggers):
-        paths += [path for group in parser_inputs(name).values() for path in group]
+    paths = [locate(entry) for entry in STUDIES[study].files()]
+    if uses_pubmed(study):
+        paths.append(f"<results>/{study}/pubmed/abstracts.PubTator")
+    if parses(study, "test", study_taggers(study)):
+        paths += [path for group in parser_inputs(study).values() for path in group]
     return list(dict.fromkeys(paths))
 
 
@@ -341,5 +327,5 @@ def origins(wildcards):
         for _, path in study_inputs()
         if path.startswith(fetched)
     }
-    fetching = [name for name, study in STUDIES.items() if study.get("abstracts") == []]
+    fetching = filter(uses_pubmed, STUDIES)
     return sorted(records) + [f"<results>/{name}/pubmed/origin.json" for name in fetching]

@@ -19,7 +19,7 @@ rule fetch:
     params:
         into=lambda w, output: output.file.removesuffix(w.name),
         settings=fetch_settings,
-        source=lambda w: source_version(w.name, config["sources"]),
+        source=lambda w: source_version(w.name, CONFIG.sources),
         code=code_version("step fetch"),
     shell:
         "nerblend step fetch {wildcards.name:q} --into {params.into:q} --origin {output.origin:q}"
@@ -78,10 +78,8 @@ rule pubmed:
         ENVIRONMENT
     params:
         settings=fetch_settings,
-        pubmed=lambda w, output: json.dumps(STUDIES[w.study]["pubmed"]),
-        articles=settings(
-            "mirrored", "articles", "seed", within=lambda w: STUDIES[w.study]["pubmed"]
-        ),
+        pubmed=lambda w, output: STUDIES[w.study].pubmed.model_dump_json(),
+        articles=settings("mirrored", "articles", "seed", within=lambda w: STUDIES[w.study].pubmed),
         code=code_version("step pubmed"),
     shell:
         "nerblend step pubmed {input:q} -o {output.abstracts:q} --missing {output.missing:q}"

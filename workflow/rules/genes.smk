@@ -19,7 +19,7 @@ rule bootstrap:
     resources:
         **needs("bootstrap"),
     params:
-        settings=lambda w: json.dumps(STUDIES[w.study]["bootstrap"]),
+        settings=lambda w: json.dumps(STUDIES[w.study].bootstrap),
         code=code_version("bootstrap", "bootstrap"),
     shell:
         "nerblend bootstrap {input.corpus:q} --names {input.names:q}"
@@ -34,7 +34,7 @@ rule gene_predict:
         models=lambda w: [
             f"<results>/{w.study}/models/{w.train}/{name}.model" for name in gene_methods(w)
         ],
-        parse=lambda w: parses(w.study, w.test, STUDIES[w.study]["taggers"]),
+        parse=lambda w: parses(w.study, w.test, STUDIES[w.study].taggers),
     output:
         directory("<results>/{study}/predictions/{train}-{test}"),
     log:
@@ -48,7 +48,9 @@ rule gene_predict:
         **needs("gene_predict"),
     params:
         files=lambda w, input: options(
-            model=pairs(gene_methods(w), input.models), parse=input.parse
+            model=pairs(gene_methods(w), input.models),
+            parse=input.parse,
+            combine=STUDIES[w.study].combined(),
         ),
         code=code_version("step gene-predict"),
     shell:
@@ -81,11 +83,12 @@ rule gene_curve:
             test=pairs(tests(w), input.tests),
             test_parse=pairs(tests(w), input.test_parses) if input.parse else [],
         ),
-        settings=curve_settings,
+        settings=lambda w: STUDIES[w.study].curve.model_dump_json(),
+        taggers=curve_taggers,
         code=code_version("step gene-curve"),
     shell:
         "nerblend step gene-curve {input.corpus:q} {params.files:q} --settings {params.settings:q}"
-        " -o {output:q} 2> {log:q}"
+        " --taggers {params.taggers:q} -o {output:q} 2> {log:q}"
 
 
 rule gene_counts:
@@ -99,9 +102,7 @@ rule gene_counts:
         genes=rules.gene_tables.output.lists,
         names=rules.gene_tables.output.names,
     output:
-        [f"<results>/{{study}}/{name}.tsv" for name in COUNT_TABLES["genes"]],
-        examples="<results>/{study}/examples.tsv",
-        documents="<results>/{study}/documents.tsv.gz",
+        **counted("genes"),
     log:
         "<logs>/{study}/gene_counts.log",
     benchmark:
@@ -149,7 +150,7 @@ rule gene_ablations:
         **needs("gene_ablations"),
     params:
         tests=lambda w, input: options(test=pairs(tests(w), input.tests)),
-        settings=lambda w: json.dumps(STUDIES[w.study]["bootstrap"]),
+        settings=lambda w: json.dumps(STUDIES[w.study].bootstrap),
         code=code_version("step gene-ablations"),
     shell:
         "nerblend step gene-ablations {input.corpus:q} --names {input.names:q} {params.tests:q}"

@@ -1,34 +1,10 @@
-# From counts to evidence, tables, figures and the report.
+# From counts to tables, figures and the report.
 
 PUBLISHED = [
     bundled(f"resources/published/{path.name}")
     for path in sorted(ROOT.glob("resources/published/*.tsv"))
 ]
-SAMPLE = ["--sample"] if config["sample"] else []
-
-
-rule evidence:
-    """Confidence intervals and paired tests, by resampling documents."""
-    input:
-        "<results>/{study}/documents.tsv.gz",
-    output:
-        intervals="<results>/{study}/intervals.tsv",
-        comparisons="<results>/{study}/comparisons.tsv",
-    log:
-        "<logs>/{study}/evidence.log",
-    benchmark:
-        "<results>/benchmarks/evidence/{study}.tsv"
-    priority: FIRST
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs("evidence"),
-    params:
-        settings=lambda w: json.dumps(config["evidence"]),
-        code=code_version("step evidence"),
-    shell:
-        "nerblend step evidence {input:q} --intervals {output.intervals:q}"
-        " --comparisons {output.comparisons:q} --settings {params.settings:q} 2> {log:q}"
+SAMPLE = ["--sample"] if CONFIG.sample else []
 
 
 rule draw:
@@ -92,7 +68,7 @@ rule manifest:
             origin=input.origins,
             benchmarks=f"{folder(output[0])}/benchmarks",
         ),
-        config=lambda w: json.dumps(config),
+        config=lambda w: CONFIG.model_dump_json(exclude_none=True, exclude={"only"}),
         code=code_version("step manifest"),
     shell:
         "nerblend step manifest --config {params.config:q} {params.files:q} -o {output:q} 2> {log:q}"

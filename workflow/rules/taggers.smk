@@ -43,7 +43,7 @@ rule parse:
         **needs("parse"),
     params:
         parser=parser_choice,
-        model=settings("model", within=lambda w: STUDIES[w.study]["parser"]),
+        model=settings("model", within=lambda w: STUDIES[w.study].parser),
         shards=lambda w: shard_count(w.study, w.corpus),
         code=code_version("step parse"),
     shell:

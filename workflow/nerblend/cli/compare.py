@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from nerblend.cli.options import Gold, Predictions, reading
+from nerblend.errors import InputError
 from nerblend.files import STANDARD, read_bytes, write_bytes, write_text
 from nerblend.formats.labelled import ReadOptions
 
@@ -39,6 +40,15 @@ def command(
     ] = None,
     splits: Annotated[int, typer.Option(min=1, help="Random splits of each size.")] = 5,
     seed: Annotated[int, typer.Option(min=0, help="For the splits and the resampling.")] = 2005,
+    training: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The systems' training corpus, for span.")
+    ] = None,
+    combiners: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--combiner", metavar="NAME", help="A combiner to fit; repeatable. [default: all]"
+        ),
+    ] = None,
 ) -> None:
     """Compare two or more systems and their combinations, with tests and a report.
 
@@ -49,32 +59,42 @@ def command(
       nerblend compare gold.iob2 a.iob2 b.iob2 c.iob2 -o study
       nerblend compare gold.iob2 old=run1/out.txt new=run2/out.txt --size 20 -o study
     """
-    from nerblend.alignment.align import read_systems
-    from nerblend.formats.read import input_files, read
+    from nerblend.evaluation.splits import sizes_for
+    from nerblend.formats.read import input_files
     from nerblend.formats.source import named_sources
     from nerblend.provenance.manifest import build_manifest
     from nerblend.report import contents
     from nerblend.report.folder import new_folder
     from nerblend.report.page.render import write_page
+    from nerblend.studies.combination.config import COMBINERS, Protocol
+    from nerblend.studies.combination.inputs import read_pool
     from nerblend.studies.combination.study import run_study
-    from nerblend.studies.combination.tables import write_tables
-    from nerblend.studies.evidence import EvidenceSettings, write_evidence
+    from nerblend.studies.config import Resampling
+    from nerblend.studies.statistics import write_statistics
+    from nerblend.studies.stored import write_counts
 
     with new_folder(output) as folder:
-        reference = read(gold, options)
-        corpus, outputs = read_systems(predictions, reference, options)
-        sizes = sorted(set(sizes)) if sizes else None
-        counts = run_study(corpus, reference.spans, outputs, sizes=sizes, splits=splits, seed=seed)
+        pool, seen = read_pool("systems", gold, predictions, training, (), options)
+        if len(pool.outputs) < 2:
+            raise InputError("a comparison needs the outputs of two or more systems.")
+        sizes = sorted(set(sizes or sizes_for(pool.corpus)))
+        protocol = Protocol(
+            sizes=tuple(sizes),
+            sizes_by_type=tuple({5, min(sizes, key=lambda size: abs(size - 10))}),
+            splits=splits,
+            seed=seed,
+            combiners=tuple(dict.fromkeys(combiners or COMBINERS)),
+        )
+        counts = run_study(pool, protocol, seen)
 
-        files = input_files([gold, *named_sources(predictions).values()])
-        config = {"sizes": sizes, "splits": splits, "seed": seed, "reading": vars(options)}
+        files = input_files([gold, *named_sources(predictions).values(), *filter(None, [training])])
+        config = protocol.model_dump(mode="json", exclude={"parser"}) | {"reading": vars(options)}
         manifest = build_manifest(config, [(NAME, f) for f in files if f.is_file()], [], folder)
         write_text(folder / "manifest.json", json.dumps(manifest, indent=1) + "\n")
-        write_tables(folder, counts)
+        write_counts(folder, protocol.kind, counts)
 
         log.info("Testing the differences")
-        evidence = (folder / f"{stem}.tsv" for stem in contents.EVIDENCE)
-        write_evidence(counts.pop("documents"), EvidenceSettings(seed=seed), *evidence)
+        write_statistics(folder, protocol.describe(), counts["documents"], Resampling(seed=seed))
 
         log.info("Drawing the tables and figures")
         study = contents.load(NAME, folder)

@@ -14,13 +14,6 @@ from nerblend.files import read_text, write_text
 if TYPE_CHECKING:
     import pandas as pd
 
-# Columns that hold names, even where every name looks like a number.
-TEXT_COLUMNS = (
-    *("after", "article", "before", "category", "corpus", "document", "found_type", "gene"),
-    *("gold_text", "gold_type", "method", "name", "other", "pool", "subset", "system", "text"),
-    "type",
-)
-
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 
 
@@ -51,12 +44,12 @@ def write_table(path: Path, frame: "pd.DataFrame") -> None:
 
 
 def read_table(path: Path, text: Iterable[str] = ()) -> "pd.DataFrame":
-    """`TEXT_COLUMNS` and those in `text` stay strings. An empty cell is NaN only among numbers."""
+    """The columns in `text` stay strings. An empty cell is NaN only among numbers."""
     import pandas as pd
 
     content = read_text(path)
     header = next(csv.reader(io.StringIO(content.partition("\n")[0]), delimiter="\t"), [])
-    names = {*TEXT_COLUMNS, *text}
+    names = set(text)
     try:
         frame = pd.read_csv(
             io.StringIO(content),

@@ -1,135 +1,119 @@
 """The workflow's configuration: a user's keys laid over the defaults, then checked."""
 
-import copy
 import difflib
-import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import Annotated, Any, Union, get_args
 
-import jsonschema
 import yaml
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from nerblend.bundle import ROOT
 from nerblend.errors import InputError
 from nerblend.launch.inputs import SOURCE_FILES, SOURCE_FOLDERS
+from nerblend.overlay import overlay
 from nerblend.sources.table import SourceSettings
-
-Config = dict[str, Any]
+from nerblend.studies.config import Distinct, Name, Resampling, Section, StudyConfig
+from nerblend.studies.genes.config import BOOTSTRAP, COMBINED
+from nerblend.studies.kinds import KINDS
 
 MANUAL = "config/README.md describes every key"
+OTHER_FOLDERS = ("benchmarks", "demo", "inputs", "origins", "paper-scale", "redrawn", "reference")
+
+
+def _not_among(taken: Collection[str], cause: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if name in taken:
+            raise ValueError(f"{cause.format(name)}; choose another name")
+        return name
+
+    return AfterValidator(check)
+
+
+StudyName = Annotated[Name, _not_among(OTHER_FOLDERS, "results/{} has another use")]
+TaggerName = Annotated[Name, _not_among((BOOTSTRAP, *COMBINED), "{!r} is a method of gene studies")]
+AnyStudy: Any = Union[tuple(kind.config for kind in KINDS.values())]  # noqa: UP007
+
+
+class Config(Section):
+    """The configuration of the nerblend workflow. config/README.md explains each key."""
+
+    studies: dict[StudyName, Annotated[AnyStudy, Field(discriminator="kind")]] = Field(min_length=1)
+    only: Distinct[str] = ()
+    taggers: dict[TaggerName, dict[str, Any]]
+    mirrors: tuple[str, ...] = ()
+    sources: SourceSettings = SourceSettings()
+    evidence: Resampling = Resampling()
+    sample: bool = False
+    ablations: bool = False
+    pathvars: dict[str, str] = {}
 
 
 def resolve(given: Mapping[str, Any]) -> Config:
     """The whole configuration of a run, with only the studies that it includes."""
     defaults = _read("config/config.yaml") | _read("config/taggers.yaml")
-    config = _overlay(defaults, given)
-    schema = _read("workflow/schemas/config.schema.yaml")
-    _refuse(_schema_problems(config, schema))
-    _fill(config, schema)
-    _refuse(_unknown("only", config.get("only", []), config["studies"], "study"))
-    if only := config.pop("only", None):
-        config["studies"] = {name: config["studies"][name] for name in only}
-    _refuse(_settings_problems("sources", SourceSettings.parse, config["sources"]))
-    for name, study in config["studies"].items():
-        _refuse(_file_problems(f"studies.{name}", study))
-        _refuse(_study_problems(f"studies.{name}", study, config["taggers"]))
-    for name, settings in config["taggers"].items():
+    try:
+        config = Config.model_validate(overlay(defaults, given))
+    except ValidationError as error:
+        raise _refusal(map(_explained, error.errors())) from None
+    problems = list(_unknown("only", config.only, config.studies, "study"))
+    chosen = {n: config.studies[n] for n in config.only or config.studies if n in config.studies}
+    for name, study in chosen.items():
+        problems += _study_problems(f"studies.{name}", study, config.taggers)
+    for name, settings in config.taggers.items():
         if settings != defaults["taggers"].get(name):
-            _refuse(_settings_problems(f"taggers.{name}", _check_tagger, settings))
-    return config
+            problems += _failures(f"taggers.{name}", _check_tagger, settings)
+    if problems:
+        raise _refusal(problems)
+    return config.model_copy(update={"studies": chosen})
 
 
-def named(entries: list[str]) -> dict[str, str]:
-    """Files by name. An entry is `NAME=FILE`, or a file that is named after its stem."""
-    return dict(map(_name_and_file, entries))
-
-
-def _name_and_file(entry: str) -> tuple[str, str]:
-    if explicit := re.fullmatch(r"([^/=]+)=(.+)", entry):
-        return explicit[1], explicit[2]
-    return Path(re.sub(r"^(source|sample):|\.gz$", "", entry)).stem, entry
-
-
-def _read(name: str) -> Config:
+def _read(name: str) -> dict[str, Any]:
     return yaml.load((ROOT / name).read_bytes(), yaml.CSafeLoader)
 
 
-def _overlay(base: Mapping[str, Any], given: Mapping[str, Any]) -> Config:
-    """Mappings merge, anything else replaces, and null removes."""
-    merged = dict(base)
-    for key, value in given.items():
-        key = str(key)  # YAML reads a name such as 2004 as a number
-        if value is None:
-            merged.pop(key, None)
-        elif isinstance(value, Mapping):
-            below = base.get(key)
-            merged[key] = _overlay(below if isinstance(below, Mapping) else {}, value)
-        else:
-            merged[key] = value
-    return merged
+def _explained(problem: Mapping[str, Any]) -> str:
+    """One of pydantic's errors, with its place as the user writes it."""
+    place = [str(part) for part in problem["loc"] if part != "[key]"]
+    model, inside = Config, place
+    if place[:1] == ["studies"] and len(place) > 2:
+        model, inside = KINDS[place.pop(2)].config, place[2:]  # type: ignore[assignment]
+    match problem["type"]:
+        case "extra_forbidden":
+            cause = "unknown key" + _suggestion(place[-1], _keys(model, inside[:-1]))
+        case "union_tag_not_found" | "union_tag_invalid":
+            cause = f"a study needs a `kind`, one of {', '.join(KINDS)}"
+        case "missing":
+            cause = "this is required"
+        case "tuple_type":
+            cause = "expected a list, such as [a, b]"
+        case _:
+            cause = problem["msg"].removeprefix("Value error, ")
+    return f"{'.'.join(place) or 'top level'}: {cause}"
 
 
-def _fill(value: Any, schema: Any) -> None:
-    """Add the schema's defaults to a valid value."""
-    if not isinstance(value, dict) or not isinstance(schema, dict):
-        return
-    for branch in schema.get("allOf", []):
-        if jsonschema.Draft202012Validator(branch["if"]).is_valid(value):
-            _fill(value, branch["then"])
-    properties = schema.get("properties", {})
-    for key, inner in properties.items():
-        if "default" in inner:
-            value.setdefault(key, copy.deepcopy(inner["default"]))
-    for key, inner in value.items():
-        _fill(inner, properties.get(key, schema.get("additionalProperties")))
+def _keys(model: type[BaseModel], place: list[str]) -> list[str]:
+    """The keys that are allowed at a place under `model`."""
+    for part in place:
+        inner = [model.model_fields[part].annotation] if part in model.model_fields else []
+        for each in inner:
+            inner += get_args(each)
+            model = each if isinstance(each, type) and issubclass(each, BaseModel) else model
+    return list(model.model_fields)
 
 
-def _schema_problems(config: Config, schema: Config) -> Iterator[str]:
-    for error in jsonschema.Draft202012Validator(schema).iter_errors(config):
-        place = [str(part) for part in error.absolute_path]
-        if error.validator == "additionalProperties":
-            known = error.schema["properties"]
-            for key in error.instance:
-                if key not in known:
-                    yield f"{'.'.join([*place, key])}: unknown key{_suggestion(key, known)}"
-        else:
-            explained = error.schema.get("errors", {}).get(error.validator)
-            message = explained.format(error.instance) if explained else error.message
-            yield f"{'.'.join(place) or 'top level'}: {message}"
+def _study_problems(place: str, study: StudyConfig, taggers: Collection[str]) -> Iterator[str]:
+    files = [*study.files(), study.parser.model, *study.parser.parses]
+    sources = [file.removeprefix("source:") for file in files if file.startswith("source:")]
+    yield from _unknown(place, sources, SOURCE_FILES + SOURCE_FOLDERS, "source")
+    for key, names in study.tagger_lists().items():
+        yield from _unknown(f"{place}.{key}", names, taggers, "tagger")
+    for key, settings in study.tagger_settings().items():
+        yield from _failures(f"{place}.{key}", _check_tagger, settings)
+    for name in study.model_dump(exclude_unset=True).get("combiners", ()):
+        yield from _failures(f"{place}.combiners", _check_combiner, name)
 
 
-def _study_problems(place: str, study: Config, taggers: Config) -> Iterator[str]:
-    if study["kind"] == "genes":
-        yield from _unknown(f"{place}.taggers", study["taggers"], taggers, "tagger")
-        yield from _unknown(f"{place}.curve.taggers", study["curve"]["taggers"], taggers, "tagger")
-        if study["bootstrap"]:
-            settings = study["bootstrap"] | {"kind": "bootstrap"}
-            yield from _settings_problems(f"{place}.bootstrap", _check_tagger, settings)
-        return
-    for name in study.get("combiners", []):
-        yield from _settings_problems(f"{place}.combiners", _check_combiner, name)
-    for name, pool in study["pools"].items():
-        here = f"{place}.pools.{name}"
-        yield from _unknown(f"{here}.taggers", pool["taggers"], taggers, "tagger")
-        if pool["taggers"] and "training" not in study:
-            yield f"{here}: taggers need a corpus to learn from; set {place}.training"
-        systems = [_name_and_file(entry)[0] for entry in pool["outputs"]] + pool["taggers"]
-        for system in sorted({system for system in systems if systems.count(system) > 1}):
-            yield f"{here}: two systems are named {system!r}; write one as NAME=FILE"
-        if not systems:
-            yield f"{here}: no systems; list outputs or taggers"
-    if not combined_pools(study):
-        yield f"{place}.pools: no pool has two systems to combine"
-
-
-def combined_pools(study: Config) -> list[str]:
-    """The pools that have something to combine; a pool of one system is only scored."""
-    pools = study["pools"].items()
-    return [name for name, pool in pools if len(pool["outputs"]) + len(pool["taggers"]) > 1]
-
-
-def _unknown(place: str, names: list[str], known: Collection[str], kind: str) -> Iterator[str]:
+def _unknown(place: str, names: Iterable[str], known: Collection[str], kind: str) -> Iterator[str]:
     for name in names:
         if name not in known:
             yield f"{place}: there is no {kind} {name!r}{_suggestion(name, known)}"
@@ -140,7 +124,7 @@ def _suggestion(name: str, known: Collection[str]) -> str:
     return f"; did you mean {close[0]!r}?" if close else f"; choose from {', '.join(known)}"
 
 
-def _settings_problems(place: str, check: Callable[[Any], object], of: Any) -> Iterator[str]:
+def _failures(place: str, check: Callable[[Any], object], of: Any) -> Iterator[str]:
     try:
         check(of)
     except InputError as error:
@@ -148,7 +132,7 @@ def _settings_problems(place: str, check: Callable[[Any], object], of: Any) -> I
 
 
 # The registries are slow to import, and only settings that a user has changed need them.
-def _check_tagger(settings: Config) -> None:
+def _check_tagger(settings: dict[str, Any]) -> None:
     from nerblend.taggers.registry import create
 
     create(settings)
@@ -160,18 +144,6 @@ def _check_combiner(name: str) -> None:
     create(name)
 
 
-def _file_problems(place: str, value: Any) -> Iterator[str]:
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _file_problems(f"{place}.{key}", inner)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _file_problems(place, inner)
-    elif isinstance(value, str) and (file := _name_and_file(value)[1]).startswith("source:"):
-        names = [file.removeprefix("source:")]
-        yield from _unknown(place, names, SOURCE_FILES + SOURCE_FOLDERS, "source")
-
-
-def _refuse(problems: Iterator[str]) -> None:
-    if lines := "".join(f"\n  {problem}" for problem in problems):
-        raise InputError(f"The configuration cannot be used ({MANUAL}):{lines}")
+def _refusal(problems: Iterable[str]) -> InputError:
+    lines = "".join(f"\n  {problem}" for problem in problems)
+    return InputError(f"The configuration cannot be used ({MANUAL}):{lines}")

@@ -1,8 +1,7 @@
 """The files that a config names: `source:NAME`, `sample:NAME`, or a path."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from nerblend.bundle import ROOT
 from nerblend.sources.table import TABLE, SourceSettings, read_sources, select
@@ -30,9 +29,9 @@ def bundled(name: str) -> str:
     return name if Path.cwd() == ROOT else str(ROOT / name)
 
 
-def source_version(name: str, settings: Mapping[str, Any]) -> list[str]:
+def source_version(name: str, settings: SourceSettings) -> list[str]:
     """What fixes a source's content: checksums, or the addresses of a file that has none."""
-    sources = select(read_sources(TABLE, SourceSettings.parse(settings)), name)
+    sources = select(read_sources(TABLE, settings), name)
     return [source.sha256 or " ".join(one.url for one in source.addresses) for source in sources]
 
 

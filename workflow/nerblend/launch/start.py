@@ -1,5 +1,6 @@
 """Starting the bundled workflow."""
 
+import sys
 from itertools import pairwise
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from snakemake.exceptions import print_exception
 from snakemake.utils import available_cpu_count
 
 from nerblend.bundle import ROOT
+from nerblend.errors import InputError
 
 WORKFLOW = ROOT / "workflow"
 
@@ -25,7 +27,15 @@ def run_snakemake(folder: Path, configfiles: list[Path], arguments: list[str]) -
         args.configfile = [*configfiles, *(args.configfile or [])]
         if args.cores is None and args.jobs is None:
             args.cores = available_cpu_count()
+        if " " in sys.executable and args.executor not in (None, "local", "dryrun", "touch"):
+            raise InputError(
+                "Snakemake cannot start cluster jobs with a Python whose path has a space. "
+                "Install nerblend in a folder that has none.",
+                sys.executable,
+            )
         return args_to_api(args, parser)
+    except InputError:
+        raise
     except Exception as error:  # as Snakemake's own entry point does
         print_exception(error)
         return False

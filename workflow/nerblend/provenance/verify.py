@@ -12,15 +12,14 @@ import pandas as pd
 
 from nerblend.errors import InputError
 from nerblend.files import read_bytes, read_text, write_bytes
-from nerblend.formats.tables import read_table
 from nerblend.provenance.manifest import Record, flatten
+from nerblend.studies.declaration import CountTable
+from nerblend.studies.description import FILE
+from nerblend.studies.kinds import KINDS
+from nerblend.studies.stored import read_count_table, read_description
 
 MANIFEST = "manifest.json"
-HOLDS_CORPUS_TEXT = "examples.tsv"
 HEADLINE = "figures/headline.png"
-ON_REQUEST = "ablations.tsv"
-NO_MODEL_BEHIND = ("corpus.tsv", "corpora.tsv", "labelling.tsv", "splits.tsv")
-NUMERIC_KEYS = ("train_docs", "split")
 ALLOWED_COUNT = 10
 ALLOWED_SHARE = 0.01
 LISTED = 10
@@ -62,9 +61,10 @@ def read_manifest(folder: Path) -> Record:
     return manifest
 
 
-def count_tables(study: Path) -> list[str]:
-    """The names of a study's tables that may be published."""
-    return sorted(path.name for path in study.glob("[!.]*.tsv") if path.name != HOLDS_CORPUS_TEXT)
+def count_tables(study: Path) -> dict[str, CountTable]:
+    """The tables in a study's folder that may be published, by file name."""
+    tables = KINDS[read_description(study).kind].tables.values()
+    return {each.file: each for each in tables if each.publishable and (study / each.file).exists()}
 
 
 def compare_studies(run: Path, reference: Path, exact: bool) -> list[Outcome]:
@@ -104,9 +104,11 @@ def keep_reference(run: Path, reference: Path) -> list[Path]:
         if not tables:
             raise InputError("no count tables here; finish the run first.", run / study)
         names += [Path(study, table) for table in tables]
-        names += [path.relative_to(run) for path in sorted((run / study).glob(HEADLINE))]
-        old = set(count_tables(reference / study)) - {*tables, ON_REQUEST}
-        stale += [reference / study / table for table in old]
+        names += [Path(study, name) for name in (FILE, HEADLINE) if (run / study / name).exists()]
+        old = [
+            name for name, table in count_tables(reference / study).items() if not table.optional
+        ]
+        stale += [reference / study / name for name in old if name not in tables]
     contents = {name: read_bytes(run / name) for name in (*names, Path(MANIFEST))}
     for name, content in contents.items():
         write_bytes(reference / name, content)
@@ -162,33 +164,32 @@ def _compare_study(run: Path, reference: Path, exact: bool) -> Outcome:
 
 def _table_differences(run: Path, reference: Path) -> Iterator[tuple[Verdict, str]]:
     ours, theirs = count_tables(run), count_tables(reference)
-    for name in sorted({*ours, *theirs}):
+    for name, table in sorted((ours | theirs).items()):
         if name not in ours or name not in theirs:
-            if name != ON_REQUEST:
+            if not table.optional:
                 absent = "this run" if name in theirs else "the reference"
                 yield Verdict.DIFFERENT, f"{name}: missing from {absent}"
         elif read_bytes(run / name) != read_bytes(reference / name):
-            tolerated, text = _compare_table(
-                read_table(run / name), read_table(reference / name), name in NO_MODEL_BEHIND
-            )
+            new, old = (read_count_table(folder / name, table) for folder in (run, reference))
+            tolerated, text = _compare_table(new, old, table)
             yield Verdict.WITHIN_TOLERANCE if tolerated else Verdict.DIFFERENT, f"{name}: {text}"
 
 
-def _compare_table(ours: pd.DataFrame, theirs: pd.DataFrame, fixed: bool) -> tuple[bool, str]:
+def _compare_table(ours: pd.DataFrame, theirs: pd.DataFrame, table: CountTable) -> tuple[bool, str]:
     """Whether two tables agree within the tolerance, and how they differ."""
     if columns := sorted(set(ours.columns) ^ set(theirs.columns)):
         return False, f"only one of the two has the columns {', '.join(columns)}"
-    values = [name for name in theirs.select_dtypes("number").columns if name not in NUMERIC_KEYS]
-    keys = [name for name in theirs.columns if name not in values]
-    estimates = not fixed and any(theirs[name].dtype.kind == "f" for name in values)
-    new, old = (_by_key(table, keys, values) for table in (ours, theirs))
+    keys = [name for name in theirs.columns if name in table.having("text", "index")]
+    values = [name for name in theirs.columns if name not in keys]
+    estimates = bool(table.having("estimate"))
+    new, old = (_by_key(each, keys, values) for each in (ours, theirs))
     shared = old.index[old.index.isin(new.index)]
     lone = [*old.index.difference(shared), *new.index.difference(shared)]
 
-    after, before = (table.loc[shared].to_numpy(float) for table in (new, old))
+    after, before = (each.loc[shared].to_numpy(float) for each in (new, old))
     moved = np.where(np.isnan(after) & np.isnan(before), 0, np.abs(after - before))
     moved = np.nan_to_num(moved, nan=np.inf)
-    may_move = np.array([not fixed and not name.endswith("gold") for name in values])
+    may_move = np.array([not table.fixed and not name.endswith("gold") for name in values])
     excess = moved - may_move * np.maximum(ALLOWED_COUNT, ALLOWED_SHARE * np.nan_to_num(before))
     beyond = int((excess > 0).sum())
 

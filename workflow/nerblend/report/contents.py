@@ -1,14 +1,11 @@
 """Read a study of either kind from its folder, and list what is shown of it."""
 
-import json
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from nerblend.errors import InputError
-from nerblend.files import read_text
-from nerblend.formats.tables import read_table
 from nerblend.report import claims, figure, table
 from nerblend.report.combination import claims as combination_claims
 from nerblend.report.combination import figures as combination_figures
@@ -19,22 +16,15 @@ from nerblend.report.genes import figures as gene_figures
 from nerblend.report.genes import results as genes
 from nerblend.report.genes import tables as gene_tables
 from nerblend.report.study import sample_note
+from nerblend.studies.stored import read_counts, read_description
 
 AnyStudy = combination.Combination | genes.Genes
 
-EVIDENCE = ("intervals", "comparisons")
-OPTIONAL = ("ablations", "examples")
-
 
 def load(name: str, folder: Path, sample: bool = False) -> AnyStudy:
-    is_genes = (folder / "corpora.tsv").exists()
-    needed = genes.COUNTS if is_genes else combination.COUNTS
-    present = [stem for stem in OPTIONAL if (folder / f"{stem}.tsv").exists()]
-    counts = {
-        stem: read_table(folder / f"{stem}.tsv", text=["source", "variant", "test"])
-        for stem in (*needed, *EVIDENCE, *present)
-    }
-    return (genes.Genes if is_genes else combination.Combination)(name, counts, sample)
+    description = read_description(folder)
+    kind = genes.Genes if description.kind == "genes" else combination.Combination
+    return kind(name, read_counts(folder, description), sample or description.sample)
 
 
 def load_all(folder: Path) -> list[AnyStudy]:
@@ -46,9 +36,7 @@ def load_all(folder: Path) -> list[AnyStudy]:
     folders = sorted(scores.parent for scores in folder.glob("*/scores.tsv"))
     if not folders:
         raise InputError("no study here: no subfolder has a scores.tsv.", folder)
-    manifest = folder / "manifest.json"
-    sample = manifest.exists() and json.loads(read_text(manifest))["config"].get("sample", False)
-    return sorted((load(each.name, each, sample) for each in folders), key=gold_names, reverse=True)
+    return sorted((load(each.name, each) for each in folders), key=gold_names, reverse=True)
 
 
 def tables(study: AnyStudy) -> list[table.Table]:

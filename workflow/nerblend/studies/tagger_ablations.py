@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterator
 from nerblend.corpus import Corpus, Spans
 from nerblend.features.extract import templates
 from nerblend.features.syntax import SYNTAX
+from nerblend.studies.counting import totals
 from nerblend.taggers.base import CrfSettings
 from nerblend.taggers.crf import Crf
 from nerblend.taggers.ensemble import Ensemble, EnsembleSettings
-
-HEADER = ("method", "variant", "test", "gold", "found", "exact")
 
 
 def _variants(full: EnsembleSettings) -> dict[str, dict[str, object]]:
@@ -38,11 +37,10 @@ def _variants(full: EnsembleSettings) -> dict[str, dict[str, object]]:
 def tagger_ablations(
     name: str, full: EnsembleSettings, training: tuple[Corpus, Spans], test: tuple[Corpus, Spans]
 ) -> Iterator[tuple[object, ...]]:
-    """Rows of `HEADER`. Variants share the members that they leave unchanged."""
+    """Rows of the ablations table. Variants share the members that they leave unchanged."""
     shared = {member: Crf(member).fit(*training) for member in full.members}
     for variant, changes in _variants(full).items():
         tagger = Ensemble(full.model_copy(update=changes))
         tagger.members = [shared.get(m.settings) or m.fit(*training) for m in tagger.members]
         if tagger.members:
-            found = tagger.predict(test[0])
-            yield name, variant, "all", len(test[1]), len(found), int(found.found_in(test[1]).sum())
+            yield name, variant, "all", *totals(*test, tagger.predict(test[0])).values()

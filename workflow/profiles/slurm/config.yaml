@@ -13,7 +13,7 @@ groups:
   split: split
   combination_tables: summarise
   gene_counts: summarise
-  evidence: summarise
+  statistics: summarise
   draw: summarise
 group-components:
   gold: 10

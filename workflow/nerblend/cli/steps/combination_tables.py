@@ -3,7 +3,8 @@ from typing import Annotated
 
 import typer
 
-from nerblend.studies.combination.tables import join, read_part, write_tables
+from nerblend.studies.combination.parts import join, read_part
+from nerblend.studies.stored import write_counts
 
 
 def command(
@@ -16,4 +17,4 @@ def command(
     Example:
       nerblend step combination-tables whole.json 10-1.json 10-2.json -o results/mine
     """
-    write_tables(output, join(block for part in parts for block in read_part(part)))
+    write_counts(output, "combination", join(block for part in parts for block in read_part(part)))

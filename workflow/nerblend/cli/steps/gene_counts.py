@@ -36,11 +36,12 @@ def command(
     from nerblend.combiners.switch import Seen
     from nerblend.formats.read import read, read_corpus
     from nerblend.formats.source import named_paths
-    from nerblend.formats.tables import read_table, write_table
+    from nerblend.formats.tables import read_table
     from nerblend.noisy.databases.read import read_article_genes, read_gene_names
     from nerblend.noisy.lists import GeneLists
     from nerblend.studies.genes.gold import Gold
     from nerblend.studies.genes.study import Experiment, labelling, score_tables, statistics
+    from nerblend.studies.stored import write_counts
 
     options = CountSettings.parse(from_json(settings))
     paths = named_paths(corpus)
@@ -57,12 +58,13 @@ def command(
         seen = Seen.of(training.corpus, training.spans)
         experiments.append(Experiment(train, test, seen, golds[test], outputs))
     size, development = len(files["noisy"].corpus.document_ids), map(str, options.development)
-    tables = score_tables(experiments, read_table(curve), size, list(development))
-    tables["corpora.tsv"] = pd.DataFrame(
+    tables = score_tables(
+        experiments, read_table(curve, ["test", "method", "document"]), size, list(development)
+    )
+    tables["corpora"] = pd.DataFrame(
         {"corpus": name, **statistics(f.corpus, f.spans), "source": options.sources.get(name, "")}
         for name, f in files.items()
     )
     lists = GeneLists(read_article_genes(genes), read_gene_names(names))
-    tables["labelling.tsv"] = pd.DataFrame([labelling(golds["abstracts"], lists)])
-    for name, table in tables.items():
-        write_table(output / name, table)
+    tables["labelling"] = pd.DataFrame([labelling(golds["abstracts"], lists)])
+    write_counts(output, "genes", tables)

@@ -22,7 +22,8 @@ def command(
     """
     from nerblend.formats.read import input_files
     from nerblend.formats.write import write
-    from nerblend.studies.genes.gold import GoldSettings, read_gold
+    from nerblend.studies.genes.config import GoldSettings
+    from nerblend.studies.genes.gold import read_gold
 
     for path in (output, related):
         refuse_overwrite(path, input_files(files))

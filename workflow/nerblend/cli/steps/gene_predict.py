@@ -12,8 +12,11 @@ def command(
     model: Annotated[list[str], typer.Option(help="NAME=PATH of a tagger; repeatable.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="A folder for METHOD.iob2.")],
     parse: Annotated[list[Path] | None, typer.Option(help="The text's parse.")] = None,
+    combine: Annotated[
+        list[str] | None, typer.Option(help="Twice: the names of the tagger and the CRF to join.")
+    ] = None,
 ) -> None:
-    """Tag a test corpus with each model and, given hmm and crf2, with switch and constrained.
+    """Tag a test corpus with each model and, given --combine, with switch and constrained.
 
     \b
     Example:
@@ -33,12 +36,13 @@ def command(
     taggers = {name: registry.load(path) for name, path in paths.items()}
     corpus = with_parse(read_corpus(test), parse) if parse else read_corpus(test)
     found = {name: tagger.predict(corpus) for name, tagger in taggers.items()}
-    if "hmm" in taggers and (crf := taggers.get("crf2")):
-        if not isinstance(crf, Crf):
-            raise InputError("the tagger called crf2 must be of the kind crf.", paths["crf2"])
+    if combine:
+        first, second = combine
+        if not isinstance(crf := taggers[second], Crf):
+            raise InputError(f"the tagger called {second} must be of the kind crf.", paths[second])
         training = read(train)
         seen = Seen.of(training.corpus, training.spans)
-        found["switch"] = switch(corpus, seen, found["hmm"], found["crf2"])
-        found["constrained"] = constrained(corpus, seen, found["hmm"], crf)
+        found["switch"] = switch(corpus, seen, found[first], found[second])
+        found["constrained"] = constrained(corpus, seen, found[first], crf)
     for name, spans in found.items():
         write(output / f"{name}.iob2", corpus, spans)

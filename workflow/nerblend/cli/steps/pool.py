@@ -3,13 +3,14 @@ from typing import Annotated
 
 import typer
 
-from nerblend.alignment.align import read_systems, typed_like
-from nerblend.formats.read import read, read_ids
+from nerblend.formats.read import read_ids
 from nerblend.formats.source import named_paths
 from nerblend.settings import from_json
-from nerblend.studies.combination.pool import Pool, save_pool
-from nerblend.studies.combination.study import PoolSettings, system_blocks, unlabelled_blocks
-from nerblend.studies.combination.tables import write_part
+from nerblend.studies.combination.config import PoolSettings
+from nerblend.studies.combination.inputs import read_pool
+from nerblend.studies.combination.parts import write_part
+from nerblend.studies.combination.pool import save_pool
+from nerblend.studies.combination.study import pool_blocks
 
 
 def command(
@@ -31,18 +32,9 @@ def command(
       nerblend step pool gold.iob2 a=a.iob2 b=b.iob2 --name mine --prepared pool.zip -o whole.json
     """
     tie_order = PoolSettings.parse(from_json(settings)).tie_order
-    reference = read(gold)
-    corpus, outputs = read_systems(systems, reference)
-    seen = None
-    if training:
-        labelled = read(training)
-        seen = labelled.corpus, typed_like(labelled.spans, reference.spans)
+    pool, seen = read_pool(name, gold, systems, training, tie_order)
     subsets = {name: read_ids(path) for name, path in named_paths(subset or []).items()}
-    pool = Pool.of(name, corpus, reference.spans, outputs, tie_order, seen)
-    blocks = list(system_blocks(pool, subsets, seen))
-    if prepared or len(outputs) > 1:
-        fixed = pool.fixed_counts()
-        blocks += unlabelled_blocks(pool, fixed)
-        if prepared:
-            save_pool(prepared, pool, fixed)
+    blocks, fixed = pool_blocks(pool, subsets, seen)
+    if prepared:
+        save_pool(prepared, pool, fixed)
     write_part(output, blocks)

@@ -7,9 +7,10 @@ from nerblend.cli.steps.split import Json, Size
 from nerblend.files import write_text
 from nerblend.formats.tables import rows_to_tsv
 from nerblend.settings import from_json
-from nerblend.studies.combination.ablations import HEADER, span_ablations
+from nerblend.studies.combination.ablations import span_ablations
+from nerblend.studies.combination.config import SplitSettings
 from nerblend.studies.combination.pool import load_pool
-from nerblend.studies.combination.study import SplitSettings
+from nerblend.studies.declaration import ABLATIONS
 
 
 def command(
@@ -27,4 +28,4 @@ def command(
     """
     chosen = SplitSettings.parse(from_json(settings))
     rows = span_ablations(load_pool(pool)[0], size, splits, chosen)
-    write_text(output, rows_to_tsv(HEADER, rows))
+    write_text(output, rows_to_tsv(list(ABLATIONS.columns), rows))

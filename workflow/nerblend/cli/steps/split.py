@@ -4,9 +4,10 @@ from typing import Annotated
 import typer
 
 from nerblend.settings import from_json
+from nerblend.studies.combination.config import SplitSettings
+from nerblend.studies.combination.parts import write_part
 from nerblend.studies.combination.pool import load_pool
-from nerblend.studies.combination.study import SplitSettings, split_blocks
-from nerblend.studies.combination.tables import write_part
+from nerblend.studies.combination.study import split_blocks
 
 Size = Annotated[int, typer.Option(min=1, help="The number of labelled documents.")]
 Json = Annotated[str, typer.Option(metavar="JSON")]

@@ -9,7 +9,8 @@ from nerblend.formats.conllu import with_parse
 from nerblend.formats.read import read
 from nerblend.formats.tables import rows_to_tsv
 from nerblend.settings import from_json
-from nerblend.studies.tagger_ablations import HEADER, tagger_ablations
+from nerblend.studies.declaration import ABLATIONS
+from nerblend.studies.tagger_ablations import tagger_ablations
 from nerblend.taggers.ensemble import EnsembleSettings
 
 
@@ -31,4 +32,4 @@ def command(
     values = {key: value for key, value in from_json(settings).items() if key != "kind"}
     corpora = _parsed(training, parse), _parsed(test, test_parse)
     rows = tagger_ablations(tagger, EnsembleSettings.parse(values), *corpora)
-    write_text(output, rows_to_tsv(HEADER, rows))
+    write_text(output, rows_to_tsv(list(ABLATIONS.columns), rows))

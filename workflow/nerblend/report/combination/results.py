@@ -19,7 +19,8 @@ from nerblend.report.study import (
     where,
     with_rates,
 )
-from nerblend.studies.evidence import SYSTEM, featured, votes
+from nerblend.studies.combination.config import Protocol
+from nerblend.studies.combination.methods import SYSTEM, featured, votes
 
 COUNTS = ("systems", "scores", "subsets", "corpus", "weights", "agreement", "mistakes")
 PAPER_STUDY = "jnlpba"
@@ -149,7 +150,7 @@ class Combination(Study):
         return distinct((self.overall(pool=pool) if pool else self.overall())["method"])
 
     def featured(self, pool: str) -> list[str]:
-        return featured(self.methods(pool))
+        return featured(Protocol().describe(), self.methods(pool))
 
     def votes(self, pool: str) -> list[str]:
         return votes(self.methods(pool))

@@ -20,7 +20,7 @@ from nerblend.report.study import (
     with_rates,
 )
 from nerblend.report.table import Table, in_order, select, with_interval
-from nerblend.studies.evidence import SYSTEM, votes
+from nerblend.studies.combination.methods import SYSTEM, votes
 
 METHOD = {"pool": "Pool", "method": "Method"}
 SYSTEMS = {"pool": "Pool", "system": "System"}

@@ -6,11 +6,10 @@ import numpy as np
 
 from nerblend.combiners.span.model import SpanCombiner
 from nerblend.evaluation.splits import draw_split
+from nerblend.studies.combination.config import SplitSettings
 from nerblend.studies.combination.pool import Pool
-from nerblend.studies.combination.study import SplitSettings
-from nerblend.studies.combination.tables import EXACT
+from nerblend.studies.declaration import EXACT
 
-HEADER = ("method", "variant", "test", *EXACT)
 PARTS = (
     *("labels", "words", "reliability", "habits", "second-pass", "document", "corpus"),
     *("neighbours", "boundaries", "shape", "modifier", "training"),

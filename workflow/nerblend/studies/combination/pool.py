@@ -17,7 +17,7 @@ from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
 from nerblend.errors import InputError
 from nerblend.evaluation.oracles import oracle_span, oracle_token
 from nerblend.evaluation.scores import count, rates
-from nerblend.studies.combination.tables import COUNTS
+from nerblend.studies.combination.kind import COUNTS
 
 LARGEST_PARTIAL_VOTE = 8
 UNLABELLED_SPAN = "span (no labels)"

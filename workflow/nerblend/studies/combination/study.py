@@ -1,82 +1,58 @@
-"""The combination study of Si, Kanungo and Huang 2005, as blocks of rows for its count tables."""
+"""The jobs of a combination study. The workflow runs them apart, and `run_study` together."""
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nerblend.combiners.base import MAX_CRF_TYPES, Outputs, Weight
-from nerblend.combiners.registry import TRAINED, create
+from nerblend.combiners.base import MAX_CRF_TYPES, Weight
+from nerblend.combiners.registry import create
 from nerblend.corpus import Corpus, Flags, Integers, Spans
 from nerblend.corpus.overlap import shared_documents
-from nerblend.errors import InputError
 from nerblend.evaluation.agreement import shared_entities
 from nerblend.evaluation.mistakes import find_mistakes
-from nerblend.evaluation.splits import draw_split, sizes_for
+from nerblend.evaluation.splits import draw_split
 from nerblend.progress import progress
-from nerblend.settings import Settings
+from nerblend.studies.combination.config import Protocol, SplitSettings
+from nerblend.studies.combination.kind import COUNTS
+from nerblend.studies.combination.parts import Block, join
 from nerblend.studies.combination.pool import UNLABELLED_SPAN, Pool
-from nerblend.studies.combination.tables import COUNTS, EXACT, Block, join
+from nerblend.studies.declaration import EXACT
 
 if TYPE_CHECKING:
     import pandas as pd
 
-SEED = 2005
-
 log = logging.getLogger(__name__)
 
 
-class PoolSettings(Settings):
-    tie_order: tuple[str, ...] = ()
-
-
-class SplitSettings(Settings):
-    seed: int = SEED
-    every_type: bool = True
-    combiners: tuple[str, ...] = TRAINED
-    sizes_by_type: tuple[int, ...] = (5, 10)  # other sizes keep only each document's totals
-
-
 def run_study(
-    corpus: Corpus,
-    gold: Spans,
-    outputs: Outputs,
-    *,
-    pool: str = "systems",
-    sizes: Sequence[int] | None = None,
-    splits: int = 5,
-    seed: int = SEED,
-    training: tuple[Corpus, Spans] | None = None,
+    pool: Pool, protocol: Protocol, training: tuple[Corpus, Spans] | None = None
 ) -> dict[str, "pd.DataFrame"]:
-    """Every count table for one pool. A rare type need not be in every split."""
-    if len(outputs) < 2:
-        raise InputError("a comparison needs the outputs of two or more systems.")
-    if len(set(corpus.document_ids)) == 1:
-        ids = tuple(map(str, range(1, len(corpus.sentence_starts))))
-        corpus = Corpus(corpus.words, corpus.sentence_starts, corpus.sentence_starts, ids)
-    sizes = list(dict.fromkeys(sizes or sizes_for(corpus)))
-    nearest_ten = min(sorted(sizes), key=lambda size: abs(size - 10))
-    systems = Pool.of(pool, corpus, gold, outputs, training=training)
-    methods = TRAINED
-    if len(systems.types) > MAX_CRF_TYPES:
-        log.warning("With more than %d types, the CRF combiners are left out.", MAX_CRF_TYPES)
-        methods = tuple(method for method in TRAINED if not method.startswith("crf"))
-    settings = SplitSettings(
-        seed=seed, every_type=False, combiners=methods, sizes_by_type=(5, nearest_ten)
-    )
-    jobs = list(product(sizes, range(1, splits + 1)))
-    fixed = systems.fixed_counts()
-    blocks = [*system_blocks(systems, {}, training), *unlabelled_blocks(systems, fixed)]
-    with progress("Combining", len(jobs)) as update:
-        for done, (size, split) in enumerate(jobs, 1):
-            blocks += split_blocks(systems, fixed, size, split, settings)
+    """Every count table for one pool."""
+    blocks, fixed = pool_blocks(pool, {}, training)
+    draws = protocol.draws() if fixed else []
+    with progress("Combining", len(draws)) as update:
+        for done, (size, split) in enumerate(draws, 1):
+            blocks += split_blocks(pool, fixed, size, split, protocol)
             update(done, "")
     return join(blocks)
 
 
-def system_blocks(
+def pool_blocks(
+    pool: Pool, subsets: Mapping[str, Sequence[str]], training: tuple[Corpus, Spans] | None
+) -> tuple[list[Block], dict[str, Integers]]:
+    """All that needs no split, and the `fixed_counts` if there are systems to combine."""
+    blocks = list(_system_blocks(pool, subsets, training))
+    if len(pool.outputs) < 2:
+        return blocks, {}
+    if len(pool.types) > MAX_CRF_TYPES:
+        log.warning("With more than %d types, the CRF combiners are left out.", MAX_CRF_TYPES)
+    fixed = pool.fixed_counts()
+    return [*blocks, *_unlabelled_blocks(pool, fixed)], fixed
+
+
+def _system_blocks(
     pool: Pool, subsets: Mapping[str, Sequence[str]], training: tuple[Corpus, Spans] | None
 ) -> Iterator[Block]:
     """The corpora, and each system on the whole test set and on `subsets` of its ids."""
@@ -97,7 +73,7 @@ def system_blocks(
         yield from _mistake_blocks(pool, system, pool.outputs[system])
 
 
-def unlabelled_blocks(pool: Pool, fixed: dict[str, Integers]) -> Iterator[Block]:
+def _unlabelled_blocks(pool: Pool, fixed: dict[str, Integers]) -> Iterator[Block]:
     """Agreement, and the methods that need no labelled documents, on the whole test set."""
     shared = shared_entities(list(pool.outputs.values())).tolist()
     found = [row[i] for i, row in enumerate(shared)]
@@ -130,6 +106,8 @@ def split_blocks(
     for method, counts in fixed.items():
         yield from _score_blocks(pool, _run(pool, method, size, split), counts, is_test, by_type)
     for method in settings.combiners:
+        if method.startswith("crf") and len(pool.types) > MAX_CRF_TYPES:
+            continue
         combiner = create(method, tie_order=pool.types, background=pool.background)
         counts = pool.count(pool.combine(combiner, labelled=~is_test))
         run = _run(pool, method, size, split)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from nerblend.corpus import Corpus, Spans
 from nerblend.noisy.gazetteer import Gazetteer
-from nerblend.studies.genes.study import totals
+from nerblend.studies.counting import totals
 from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
 
 NO_GAZETTEER = "no gazetteer"
@@ -35,6 +35,6 @@ def ablations(
         tagger = Bootstrap(settings.model_copy(update=changes))
         tagger.fit(corpus, spans, None if variant == NO_GAZETTEER else gazetteer)
         for test, (text, gold) in tests.items():
-            counts = totals(gold, tagger.predict(text))
+            counts = totals(text, gold, tagger.predict(text))
             rows.append({"method": "bootstrap", "variant": variant, "test": test, **counts})
     return pd.DataFrame(rows)

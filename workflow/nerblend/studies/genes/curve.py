@@ -1,34 +1,31 @@
 """How the taggers' scores grow with the size of the noisy corpus."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
 from nerblend.corpus import Corpus, Spans
-from nerblend.settings import Settings
+from nerblend.studies.genes.config import Curve
 from nerblend.studies.genes.study import document_counts
 from nerblend.taggers import registry
 
 
-class CurveSettings(Settings):
-    taggers: dict[str, dict[str, Any]] = Field(min_length=1)
-    fractions: tuple[Annotated[float, Field(gt=0, lt=1)], ...] = Field(min_length=1)
-    seed: int = Field(0, ge=0)
-
-
 def learning_curve(
-    corpus: Corpus, spans: Spans, tests: Mapping[str, tuple[Corpus, Spans]], settings: CurveSettings
+    corpus: Corpus,
+    spans: Spans,
+    tests: Mapping[str, tuple[Corpus, Spans]],
+    settings: Curve,
+    taggers: Mapping[str, Mapping[str, Any]],
 ) -> pd.DataFrame:
     """Counts for each size, test, method and document. A sample holds all smaller ones."""
     documents = len(corpus.document_ids)
     rank = np.random.default_rng(settings.seed).permutation(documents)[corpus.document_of]
     frames = []
     for size in sorted({max(1, int(fraction * documents)) for fraction in settings.fractions}):
-        for method, values in settings.taggers.items():
-            tagger = registry.create(values)
+        for method in settings.taggers:
+            tagger = registry.create(taggers[method])
             tagger.fit(corpus.subset(rank < size), spans.subset(rank < size))
             for test, (text, gold) in tests.items():
                 keys = {"train_docs": size, "test": test, "method": method}

@@ -9,13 +9,7 @@ from nerblend.errors import InputError
 from nerblend.formats.labelled import ReadOptions
 from nerblend.formats.read import read, read_corpus, read_quietly
 from nerblend.noisy.matching import gene_spans
-from nerblend.settings import Settings
-
-
-class GoldSettings(Settings):
-    types: tuple[str, ...] = ()  # the mention types that are names; by default all
-    related: tuple[str, ...] = ()  # those that lenient scoring ignores
-    documents: tuple[str | int, ...] = ()  # the ids to keep; by default all
+from nerblend.studies.genes.config import GoldSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +25,7 @@ def read_gold(paths: Sequence[Path], settings: GoldSettings) -> Gold:
     corpus, lengths = Corpus.concatenate(parts), [len(part) for part in parts]
     names = [read(path, ReadOptions(types=settings.types or None)).spans for path in paths]
     related = [read_quietly(path, ReadOptions(types=settings.related)).spans for path in paths]
-    wanted = [str(name) for name in settings.documents] or corpus.document_ids
+    wanted = settings.documents or corpus.document_ids
     if missing := sorted(set(wanted) - set(corpus.document_ids)):
         raise InputError(
             f"the gold files lack the documents {', '.join(missing)}; "

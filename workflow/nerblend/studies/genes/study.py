@@ -4,17 +4,16 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from nerblend.combiners.switch import Seen
-from nerblend.corpus import Corpus, Integers, Spans
+from nerblend.corpus import Corpus, Spans
 from nerblend.evaluation.mistakes import find_mistakes
 from nerblend.noisy.lists import GeneLists
+from nerblend.studies.counting import by_document, totals
+from nerblend.studies.declaration import EXACT
 from nerblend.studies.genes.gold import Gold
-
-COUNTS = ["gold", "found", "exact"]
-KEYS = ["train", "test", "method", "subset"]
+from nerblend.studies.genes.kind import KEYS
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +27,7 @@ class Experiment:
     outputs: Mapping[str, Spans]
 
     def documents(self) -> pd.DataFrame:
-        """`COUNTS` and lenient_found, for each method, subset and document.
+        """`EXACT` and lenient_found, for each method, subset and document.
 
         Lenient scoring does not count a wrong name that is exactly a family or a domain.
         """
@@ -38,7 +37,11 @@ class Experiment:
             for subset, found in self._subsets(output).items():
                 keys = dict(zip(KEYS, (self.train, self.test, method, subset), strict=True))
                 counted = found.found_in(self.gold.names) | ~found.found_in(self.gold.related)
-                lenient = {"lenient_found": _by_document(corpus, found.take(counted))}
+                lenient = {
+                    "lenient_found": by_document(corpus, golds[subset], found.take(counted))[
+                        "found"
+                    ]
+                }
                 counts = document_counts(corpus, golds[subset], found)
                 frames.append(pd.DataFrame(keys | counts | lenient))
         return pd.concat(frames, ignore_index=True)
@@ -70,46 +73,35 @@ class Experiment:
 
 def document_counts(corpus: Corpus, gold: Spans, found: Spans) -> dict[str, Any]:
     """The columns document, gold, found and exact."""
-    counted = zip(COUNTS, (gold, found, found.take(found.found_in(gold))), strict=True)
-    return {"document": corpus.document_ids} | {
-        name: _by_document(corpus, spans) for name, spans in counted
-    }
-
-
-def _by_document(corpus: Corpus, spans: Spans) -> Integers:
-    return np.diff(np.searchsorted(spans.start, corpus.document_starts))
+    return {"document": corpus.document_ids} | by_document(corpus, gold, found)
 
 
 def score_tables(
     experiments: Sequence[Experiment], curve: pd.DataFrame, size: int, development: Collection[str]
 ) -> dict[str, pd.DataFrame]:
-    """The scores, curve, mistakes, examples and documents tables, by file name.
+    """The scores, curve, mistakes, examples and documents tables, by name.
 
     `curve` has the counts by document for samples of the noisy corpus, which has `size`
     abstracts in all. The `heldout_` counts leave out the `development` documents.
     """
     documents = pd.concat([each.documents() for each in experiments], ignore_index=True)
     is_held_out = ~documents["document"].isin(development)
-    held_out = {f"heldout_{name}": documents[name] * is_held_out for name in COUNTS}
+    held_out = {f"heldout_{name}": documents[name] * is_held_out for name in EXACT}
     whole = documents[(documents["train"] == "noisy") & (documents["subset"] == "all")]
     whole = whole[whole["method"].isin(curve["method"])].assign(train_docs=size)
     curve = pd.concat([curve, whole[curve.columns]])
     samples = curve.assign(train="noisy-" + curve["train_docs"].astype(str), subset="all")
     return {
-        "scores.tsv": _summed(documents.assign(**held_out), KEYS),
-        "curve.tsv": _summed(curve, ["train_docs", "test", "method"]),
-        "mistakes.tsv": pd.concat(each.mistakes() for each in experiments),
-        "examples.tsv": pd.concat(e.examples() for e in experiments if e.train == "noisy"),
-        "documents.tsv.gz": pd.concat([documents, samples])[[*KEYS, "document", *COUNTS]],
+        "scores": _summed(documents.assign(**held_out), KEYS),
+        "curve": _summed(curve, ["train_docs", "test", "method"]),
+        "mistakes": pd.concat(each.mistakes() for each in experiments),
+        "examples": pd.concat(e.examples() for e in experiments if e.train == "noisy"),
+        "documents": pd.concat([documents, samples]),
     }
 
 
 def _summed(documents: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     return documents.drop(columns="document").groupby(keys, sort=False, as_index=False).sum()
-
-
-def totals(gold: Spans, found: Spans) -> dict[str, int]:
-    return {"gold": len(gold), "found": len(found), "exact": int(found.found_in(gold).sum())}
 
 
 def statistics(corpus: Corpus, names: Spans) -> dict[str, int]:
@@ -129,4 +121,4 @@ def labelling(gold: Gold, lists: GeneLists) -> dict[str, int]:
     """How well matching alone labels the gold documents that have a list."""
     has_list = lists.covers(gold.corpus.document_ids)
     names = gold.names.take(has_list[gold.corpus.document_of[gold.names.start]])
-    return {"documents": int(has_list.sum())} | totals(names, lists.label(gold.corpus))
+    return {"documents": int(has_list.sum())} | totals(gold.corpus, names, lists.label(gold.corpus))

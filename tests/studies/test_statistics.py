@@ -5,8 +5,15 @@ import pandas as pd
 import pytest
 
 from nerblend.formats.tables import write_table
-from nerblend.studies.evidence import gather
+from nerblend.studies import statistics
+from nerblend.studies.combination.config import Protocol
 from tests.report.made_up import QUICK
+
+STUDY = Protocol().describe()
+
+
+def gather(rows, settings):
+    return statistics.gather(STUDY, rows, settings).values()
 
 
 def documents(methods=("best-single", "vote-3", "exp"), sizes=(5, 10), splits=(1, 2)):
@@ -37,11 +44,11 @@ def test_f_is_the_mean_over_splits_and_differences_are_of_those():
 
 def test_the_files_do_not_depend_on_the_order_of_rows(nerblend, tmp_path):
     def run(name, rows, seed=0):
-        source, *paths = (tmp_path / name / file for file in ("d.tsv.gz", "i.tsv", "c.tsv"))
-        write_table(source, rows)
-        options = ["--intervals", paths[0], "--comparisons", paths[1]]
+        write_table(tmp_path / name / "documents.tsv.gz", rows)
+        paths = [tmp_path / name / file for file in ("intervals.tsv", "comparisons.tsv")]
+        options = [tmp_path / name, "--description", STUDY.model_dump_json()]
         settings = f'{{"resamples": 99, "permutations": 99, "seed": {seed}}}'
-        assert nerblend("step", "evidence", source, *options, "--settings", settings).code == 0
+        assert nerblend("step", "statistics", *options, "--settings", settings).code == 0
         return [path.read_bytes() for path in paths]
 
     first = run("a", documents())
