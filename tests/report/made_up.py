@@ -1,13 +1,16 @@
 """Made-up count tables, in which each method has a chosen F."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
+from nerblend import papers
 from nerblend.evaluation.mistakes import EXAMPLE_COLUMNS, KINDS
 from nerblend.formats.tables import write_table
 from nerblend.launch.config import resolve
+from nerblend.report.study import Publication
 from nerblend.studies.config import Resampling
 from nerblend.studies.statistics import write_statistics
 
@@ -48,6 +51,13 @@ TAGGERS = {  # all, seen and unseen names
     },
     ("gold", "papers"): {"hmm": (49.4, 72.9, 48.6), "crf2": (59.2, 50.9, 59.5)},
 }
+
+
+def load(name, folder, **described):
+    """The study in a folder, as if its description said otherwise."""
+    study = papers.load(name, folder)
+    about = study.about.model_copy(update=described)
+    return replace(study, about=about, paper=study.paper if about.paper else Publication())
 
 
 def _documents(keys, scores, seed, documents=24, entities=5000):

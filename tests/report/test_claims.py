@@ -1,14 +1,16 @@
 import pandas as pd
 import pytest
 
+from nerblend import papers
 from nerblend.formats.tables import read_table
-from nerblend.report import contents
+from nerblend.report import claims
 from nerblend.report.claims import beats, within
 from tests.report import made_up
+from tests.report.made_up import load
 
 
 def verdicts(name, folder):
-    [paper] = contents.papers([contents.load(name, folder)])
+    [paper] = papers.judge([load(name, folder)])
     data = next(iter(paper.differences))
     return {claim.statement: claim.verdict(data) for claim in paper.claims}
 
@@ -29,7 +31,7 @@ def test_a_level_is_judged_by_the_whole_interval():
 
 
 def test_every_claim_holds_on_counts_like_the_papers(tmp_path):
-    found = verdicts("jnlpba", made_up.combination(tmp_path / "a"))
+    found = verdicts("renamed", made_up.combination(tmp_path / "a"))
     found |= verdicts("genes", made_up.genes(tmp_path / "b"))
     assert list(found.values()) == ["holds"] * 16
 
@@ -37,7 +39,7 @@ def test_every_claim_holds_on_counts_like_the_papers(tmp_path):
 def test_every_claim_fails_on_counts_that_contradict_it(tmp_path):
     changed = {"vote-2": 60, "vote-3": 65, "vote-8": 68, "exp": 66.5, "crf": 62, ("crf", 5): 50}
     folder = made_up.combination(tmp_path, changed, weights=(3, 1, 3, 1, 1, 2, 1, 1))
-    assert set(verdicts("jnlpba", folder).values()) == {"does not hold"}
+    assert set(verdicts("renamed", folder).values()) == {"does not hold"}
 
 
 def test_a_study_without_full_papers_leaves_their_claims_untested(tmp_path):
@@ -51,17 +53,17 @@ def test_a_study_without_full_papers_leaves_their_claims_untested(tmp_path):
 
 def test_each_row_has_the_published_figure_ours_and_how_the_data_differs(tmp_path):
     studies = [
-        contents.load("jnlpba", made_up.combination(tmp_path / "a", {"crf": 75})),
-        contents.load("fly", made_up.genes(tmp_path / "b")),
+        load("jnlpba", made_up.combination(tmp_path / "a", {"crf": 75})),
+        load("fly", made_up.genes(tmp_path / "b")),
     ]
-    contents.write_claims(studies, tmp_path)
+    claims.save(papers.judge(studies), tmp_path, "")
     rows = read_table(tmp_path / "claims.tsv").groupby("Claim").first()
     level = rows.loc["F reaches 0.96"]
     assert level["Published"] == 96.4
     assert level["Low"] < level["Ours"] == pytest.approx(75, abs=0.2)
     assert "counted tokens; that is a guess" in level["Where our data differs"]
-    papers = rows.loc["The CRF wins on full papers"]
-    assert papers["Published"] == pytest.approx(72.73 - 67.87)
-    assert papers["Low"] < papers["Ours"] < papers["High"]
-    assert "93 noisy abstracts (lists: GO lists)" in papers["Where our data differs"]
+    row = rows.loc["The CRF wins on full papers"]
+    assert row["Published"] == pytest.approx(72.73 - 67.87)
+    assert row["Low"] < row["Ours"] < row["High"]
+    assert "93 noisy abstracts (lists: GO lists)" in row["Where our data differs"]
     assert rows["Where our data differs"].str.contains("The paper").all()

@@ -8,11 +8,13 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from nerblend import papers
 from nerblend.cli.main import main
 from nerblend.formats.tables import read_table
 from nerblend.report import contents
 from nerblend.report.page.render import write_page
 from tests.report import made_up
+from tests.report.made_up import load
 
 NAMES = ["<script>", "+1+1", "$x_1$", "a&b"]
 TYPES = ["<script>", "=1+1", "$x_1$", "a&b"]
@@ -136,12 +138,12 @@ def test_the_page_filters_errors_and_shows_them_as_text(study, visit):
 
 def test_claims_come_first_and_fit_a_phone(study, visit, tmp_path):
     studies = [
-        contents.load("jnlpba", made_up.combination(tmp_path / "a", {"crf": 75}), sample=True),
-        contents.load("fly", made_up.genes(tmp_path / "b", with_papers=False), sample=True),
+        load("jnlpba", made_up.combination(tmp_path / "a", {"crf": 75}), sample=True),
+        load("fly", made_up.genes(tmp_path / "b", with_papers=False), sample=True),
     ]
     for each in (each for shown in studies for each in contents.figures(shown)):
         shutil.copy(study / "figures/headline.svg", tmp_path / f"{each.name}.svg")
-    write_page(studies, [tmp_path] * 2, study / "manifest.json", tmp_path)
+    write_page(studies, papers.judge(studies), [tmp_path] * 2, study / "manifest.json", tmp_path)
     page = visit(tmp_path)
     headings = ["Claims", "jnlpba", "fly", "Errors in their sentences", "Manifest"]
     assert page.locator("h2").all_inner_texts() == headings

@@ -5,9 +5,11 @@ from dataclasses import replace
 import pytest
 from matplotlib.figure import Figure as Canvas
 
+from nerblend import papers
 from nerblend.report import contents, figure, table
 from nerblend.report.study import SAMPLE
 from tests.report import made_up
+from tests.report.made_up import load
 
 
 @pytest.fixture(scope="module")
@@ -20,11 +22,11 @@ def counts(tmp_path_factory):
 
 
 def tables(folder, name, sample=False):
-    return {each.name: each for each in contents.tables(contents.load(name, folder, sample))}
+    return {each.name: each for each in contents.tables(load(name, folder, sample=sample))}
 
 
 def test_studies_come_in_the_order_of_the_report(counts):
-    names = [study.name for study in contents.load_all(counts)]
+    names = [study.name for study in papers.load_all(counts)]
     assert names == ["jnlpba", "genes-human", "genes-fly"]
 
 
@@ -63,17 +65,18 @@ def test_agreement_is_f_against_the_other_system(counts):
     assert rows["With 2"][0] == pytest.approx(200 * 40 / (100 + 60))
 
 
-def test_another_corpus_gets_no_published_figure_and_no_claim(counts):
-    study = contents.load("mine", counts / "jnlpba")
+@pytest.mark.parametrize("name", ["jnlpba", "genes-human"])
+def test_a_study_of_no_paper_gets_no_published_figure_and_no_claim(counts, name):
+    study = load(name, counts / name, paper=None)
     text = "".join(map(table.markdown, contents.tables(study)))
     text += "".join(each.title + each.caption for each in contents.figures(study))
-    assert not re.search(r"published|paper|2004 |Table \d|Figure \d", text, re.IGNORECASE)
-    assert contents.papers([study]) == []
+    assert not re.search(r"published|paper's|2004 |Table \d|Figure \d", text, re.IGNORECASE)
+    assert papers.judge([study]) == []
 
 
 def test_a_config_with_few_methods_still_gets_its_tables_and_claims(counts):
     def without(name, methods):
-        study = contents.load(name, counts / name)
+        study = load(name, counts / name)
         kept = {stem: rows[~rows.isin(methods).any(axis=1)] for stem, rows in study.counts.items()}
         return replace(study, counts=kept)
 
@@ -85,20 +88,35 @@ def test_a_config_with_few_methods_still_gets_its_tables_and_claims(counts):
     assert {"headline", "table4-methods-10", "voters"} <= names[0]
     assert {"headline", "table2-noisy-abstracts", "seen-unseen"} <= names[1]
     assert not {"weights", "corpus-size"} & (names[0] | names[1])
-    si, vlachos = contents.papers(studies)
+    si, vlachos = papers.judge(studies)
     assert si.tally("public") == {"holds": 2, "not tested": 6}
     assert vlachos.tally("genes-fly") == {"not tested": 8}
 
 
+def test_a_combiner_that_the_description_features_is_in_the_headline(counts):
+    study = load("mine", counts / "jnlpba", featured=("vote-2",), learners=())
+    assert "vote-2" in contents.tables(study)[0].rows["Method"].tolist()
+
+
+def test_a_study_with_one_system_has_tables(counts):
+    study = load("mine", counts / "jnlpba", paper=None)
+    kept = {name: rows.iloc[:0] for name, rows in study.counts.items()}
+    kept |= {name: study.counts[name] for name in ("corpus", "intervals")}
+    kept["systems"] = study.counts["systems"].query("pool == 'public' and system == 'b'")
+    study = replace(study, counts=kept)
+    contents.figures(study)
+    assert contents.tables(study)[0].rows["System"].tolist() == ["b"]
+
+
 def test_everything_from_the_sample_is_marked(counts):
-    study = contents.load("jnlpba", counts / "jnlpba", sample=True)
+    study = load("jnlpba", counts / "jnlpba", sample=True)
     shown = [*contents.tables(study), *contents.figures(study)]
     assert {each.basis for each in shown} == {SAMPLE}
 
 
 def test_a_method_has_one_colour_in_every_figure(counts):
     colours = {}
-    for each in contents.figures(contents.load("jnlpba", counts / "jnlpba")):
+    for each in contents.figures(load("jnlpba", counts / "jnlpba")):
         canvas = Canvas()
         each.draw(canvas)
         for axes in canvas.axes:
@@ -112,6 +130,8 @@ def test_redraw_needs_only_counts_and_marks_every_file(nerblend, tmp_path):
     counts, out = tmp_path / "reference", tmp_path / "out"
     made_up.genes(counts / "genes-fly", with_papers=False)
     (counts / "genes-fly/examples.tsv").unlink()
+    about = counts / "genes-fly/study.json"
+    about.write_text(json.dumps(json.loads(about.read_text()) | {"sample": True}))
     manifest = {"nerblend": {"version": "1"}, "python": "3.11", "platform": {}, "packages": {}}
     manifest |= {"config": {"sample": True}, "seeds": {}, "inputs": [], "rules": []}
     (counts / "manifest.json").write_text(json.dumps(manifest))
@@ -128,7 +148,7 @@ def test_redraw_needs_only_counts_and_marks_every_file(nerblend, tmp_path):
         assert "From the bundled sample" in path.read_text(), path
         assert "GO lists" in path.read_text(), path
 
-    first = contents.figures(contents.load_all(counts)[0])[0]
+    first = contents.figures(papers.load_all(counts)[0])[0]
     figure.save(first, tmp_path / "again")
     for path in (tmp_path / "again").iterdir():
         assert path.read_bytes() == (out / "genes-fly/figures" / path.name).read_bytes()

@@ -4,7 +4,6 @@ PUBLISHED = [
     bundled(f"resources/published/{path.name}")
     for path in sorted(ROOT.glob("resources/published/*.tsv"))
 ]
-SAMPLE = ["--sample"] if CONFIG.sample else []
 
 
 rule draw:
@@ -40,11 +39,10 @@ rule draw:
         **needs("draw"),
     params:
         folder=subpath(output.tables, parent=True),
-        sample=SAMPLE,
         code=code_version("step draw"),
     shell:
         "nerblend step draw {wildcards.study}={params.folder:q} --tables {output.tables:q}"
-        " --figures {output.figures:q} {params.sample} 2> {log:q}"
+        " --figures {output.figures:q} 2> {log:q}"
 
 
 rule manifest:
@@ -96,8 +94,7 @@ rule report:
     params:
         studies=lambda w, input: pairs(STUDIES, map(folder, input.examples)),
         folder=subpath(output.page, parent=True),
-        sample=SAMPLE,
         code=code_version("step report"),
     shell:
         "nerblend step report {params.studies:q} --manifest {input.manifest:q} -o {params.folder:q}"
-        " {params.sample} 2> {log:q}"
+        " 2> {log:q}"

@@ -59,6 +59,7 @@ def command(
       nerblend compare gold.iob2 a.iob2 b.iob2 c.iob2 -o study
       nerblend compare gold.iob2 old=run1/out.txt new=run2/out.txt --size 20 -o study
     """
+    from nerblend import papers
     from nerblend.evaluation.splits import sizes_for
     from nerblend.formats.read import input_files
     from nerblend.formats.source import named_sources
@@ -97,8 +98,8 @@ def command(
         write_statistics(folder, protocol.describe(), counts["documents"], Resampling(seed=seed))
 
         log.info("Drawing the tables and figures")
-        study = contents.load(NAME, folder)
+        study = papers.load(NAME, folder)
         contents.draw(study, folder / "tables", folder / "figures")
-        write_page([study], [folder / "figures"], folder / "manifest.json", folder)
+        write_page([study], [], [folder / "figures"], folder / "manifest.json", folder)
     write_bytes(STANDARD, read_bytes(output / "tables/headline.md"))
     log.info("The report is %s", output / "report.html")

@@ -59,6 +59,8 @@ def resolve(given: Mapping[str, Any]) -> Config:
     chosen = {n: config.studies[n] for n in config.only or config.studies if n in config.studies}
     for name, study in chosen.items():
         problems += _study_problems(f"studies.{name}", study, config.taggers)
+        if study.paper and study.paper != defaults["studies"].get(name, {}).get("paper"):
+            problems += _failures(f"studies.{name}.paper", _check_paper, study)
     for name, settings in config.taggers.items():
         if settings != defaults["taggers"].get(name):
             problems += _failures(f"taggers.{name}", _check_tagger, settings)
@@ -142,6 +144,12 @@ def _check_combiner(name: str) -> None:
     from nerblend.combiners.registry import create
 
     create(name)
+
+
+def _check_paper(study: StudyConfig) -> None:
+    from nerblend.papers import publication
+
+    publication(str(study.paper), study.kind)
 
 
 def _refusal(problems: Iterable[str]) -> InputError:

@@ -15,32 +15,14 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import NullLocator
 
+from nerblend import glossary
 from nerblend.files import replacing
 
 WIDTH = 7.0  # inches: the text width of a two-column paper
 LONGEST_LABEL = 28
-PUBLISHED = "published"
+PUBLISHED: dict[str, Any] = {"color": glossary.BLACK, "marker": "x"}
 SOFT = "#555555"
 
-# Okabe and Ito's palette. Markers differ too, so that no reading depends on colour alone.
-BLACK, GREY, ORANGE, SKY = "#222222", "#8a8a8a", "#e69f00", "#56b4e9"
-GREEN, BLUE, RED, PINK = "#009e73", "#0072b2", "#d55e00", "#cc79a7"
-_LOOKS = {
-    PUBLISHED: (BLACK, "x"),
-    "best-single": (BLACK, "s"),
-    "best-per-type": (BLACK, "s"),
-    "vote-3": (BLUE, "^"),
-    "vote": (BLUE, "v"),
-    "exp": (ORANGE, "D"),
-    "crf": (GREEN, "P"),
-    "span": (RED, "o"),
-    "hmm": (BLUE, "s"),
-    "crf1": (SKY, "v"),
-    "crf2": (GREEN, "^"),
-    "switch": (ORANGE, "D"),
-    "constrained": (PINK, "P"),
-    "bootstrap": (RED, "o"),
-}
 _STYLE = {
     "font.size": 8,
     "axes.titlesize": 8.5,
@@ -86,9 +68,9 @@ class Figure:
 
 def look(method: str) -> dict[str, Any]:
     """A method's colour and marker; hollow for its variants, such as on IOB2 labels."""
-    base = method.removesuffix("-iob2").split(" ")[0]
-    colour, marker = _LOOKS.get(base, _LOOKS["vote"] if base.startswith("vote") else (GREY, "h"))
-    return {"color": colour, "marker": marker, "mfc": colour if base == method else "white"}
+    _, colour, marker = glossary.entry(method)
+    fill = colour if glossary.base_of(method) == method else "white"
+    return {"color": colour, "marker": marker, "mfc": fill}
 
 
 def label(name: str) -> str:
@@ -118,7 +100,7 @@ def ranking(axes: Axes, scores: pd.DataFrame, published: str) -> None:
         write(f, row, (0, 4), ha="center")
     if scores["published"].notna().any():
         rows = np.arange(len(scores)) + 0.27
-        axes.plot(scores["published"], rows, ls="", ms=4, label=published, **look(PUBLISHED))
+        axes.plot(scores["published"], rows, ls="", ms=4, label=published, **PUBLISHED)
         for value, y in zip(scores["published"], rows, strict=True):
             write(value, y, (4, -0.5), va="center", color=SOFT)
     for row in range(1, len(scores), 2):
@@ -163,8 +145,7 @@ def curves(axes: Axes, series: Mapping[str, pd.DataFrame], title: str) -> None:
     for index, (method, scores) in enumerate(series.items()):
         x = scores["train_docs"] * apart ** (index - (len(series) - 1) / 2)
         style = {"elinewidth": 0.8, "ms": 4, "label": label(method), **look(method)}
-        line = "--" if method.startswith("vote") and method != "vote-3" else "-"
-        axes.errorbar(x, scores["f"], bars(scores), ls=line, **style)
+        axes.errorbar(x, scores["f"], bars(scores), **style)
     axes.set(xscale="log", xlabel=title)
     axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
     axes.xaxis.set_minor_locator(NullLocator())

@@ -1,13 +1,13 @@
 """A study's count tables, as the tables, figures and claims look things up in them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
-from nerblend import bundle
 from nerblend.evaluation.scores import rates
+from nerblend.studies.description import Description
 
 SAMPLE = "From the bundled sample, which only shows that the workflow runs: these are not results."
 INTERVALS = "95% intervals from resampling documents"
@@ -17,19 +17,35 @@ BOUNDS = {"low": "F low", "high": "F high"}
 
 
 @dataclass(frozen=True)
+class Publication:
+    """What a paper printed, in the columns of the study that reproduces it. Empty for no paper."""
+
+    label: str = ""  # stands beside each of its figures
+    caveat: str = ""
+    scores: pd.DataFrame = field(default_factory=pd.DataFrame)
+    corpus: pd.DataFrame = field(default_factory=pd.DataFrame)
+    numbers: Mapping[str, str] = field(default_factory=dict)  # such as {"systems": "Table 2"}
+    notes: Mapping[str, str] = field(default_factory=dict)  # added to these tables' captions
+
+
+@dataclass(frozen=True)
 class Study:
     name: str
     counts: Mapping[str, pd.DataFrame]
-    sample: bool = False
+    about: Description
+    paper: Publication
 
     @property
     def basis(self) -> str:
         """What every table and figure of the study must say about its data."""
-        return sample_note([self])
+        return f"{sample_note([self])} {self.about.note}".strip()
+
+    def beside_paper(self, caption: str) -> str:
+        return f"{caption} {self.paper.caveat}".strip()
 
 
 def sample_note(studies: Iterable[Study]) -> str:
-    return SAMPLE if any(study.sample for study in studies) else ""
+    return SAMPLE if any(study.about.sample for study in studies) else ""
 
 
 def plural(count: int, noun: str) -> str:
@@ -76,8 +92,3 @@ def both_ways(comparisons: pd.DataFrame, training: str) -> pd.DataFrame:
     mirrored = comparisons.rename(columns=sides | {b: a for a, b in sides.items()})
     mirrored[["difference", "low", "high"]] *= -1
     return pd.concat([comparisons, mirrored], ignore_index=True)
-
-
-def published(name: str) -> pd.DataFrame:
-    """One of the papers' tables, from resources/published."""
-    return pd.read_csv(bundle.ROOT / "resources/published" / f"{name}.tsv", sep="\t")

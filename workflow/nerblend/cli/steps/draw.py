@@ -8,7 +8,6 @@ def command(
     study: Annotated[str, typer.Argument(help="NAME=FOLDER, the folder of its count tables.")],
     tables: Annotated[Path, typer.Option(help="The folder for TSV, Markdown and LaTeX.")],
     figures: Annotated[Path, typer.Option(help="The folder for PNG, SVG and PDF.")],
-    sample: Annotated[bool, typer.Option("--sample", help="Mark all as from the sample.")] = False,
 ) -> None:
     """Make one study's tables and figures from its counts.
 
@@ -16,8 +15,9 @@ def command(
     Example:
       nerblend step draw jnlpba=results/jnlpba --tables tables --figures figures
     """
+    from nerblend import papers
     from nerblend.formats.source import named_paths
     from nerblend.report import contents
 
     [(name, folder)] = named_paths([study]).items()
-    contents.draw(contents.load(name, folder, sample), tables, figures)
+    contents.draw(papers.load(name, folder), tables, figures)

@@ -14,13 +14,16 @@ def command(
     Example:
       nerblend step redraw results/reference -o results/redrawn
     """
-    from nerblend.report import contents
+    from nerblend import papers
+    from nerblend.report import claims, contents
     from nerblend.report.page.render import write_page
+    from nerblend.report.study import sample_note
 
-    studies = contents.load_all(counts)
+    studies = papers.load_all(counts)
     for study in studies:
         contents.draw(study, output / study.name / "tables", output / study.name / "figures")
-    contents.write_claims(studies, output)
+    judged = papers.judge(studies)
+    claims.save(judged, output, sample_note(studies))
     manifest = counts / "manifest.json"
     figures = [output / study.name / "figures" for study in studies]
-    write_page(studies, figures, manifest if manifest.exists() else None, output)
+    write_page(studies, judged, figures, manifest if manifest.exists() else None, output)

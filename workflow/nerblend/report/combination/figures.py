@@ -11,8 +11,9 @@ from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
+from nerblend import glossary
 from nerblend.report import figure
-from nerblend.report.combination.results import PAPER_POOL, Combination
+from nerblend.report.combination.results import Combination
 from nerblend.report.figure import Figure, label, look
 from nerblend.report.study import INTERVALS, plural, where
 from nerblend.report.table import in_order
@@ -23,22 +24,22 @@ MOST_NUMBERED_CELLS = 130
 
 def figures(study: Combination) -> Iterator[Figure]:
     pools = len(study.pools)
+    if not pools:
+        return
     systems = max(len(where(study.systems, pool=pool)) for pool in study.pools)
     bars = f"Bars are {INTERVALS}."
-    theirs = " Crosses are the published figures, from other systems." if study.replicates else ""
     rarer = f" The {MOST_TYPES} commonest types are drawn." if len(study.types) > MOST_TYPES else ""
     yield Figure(
         "headline",
         "Combined systems against the best one",
         f"Exact-match F with {study.protocol}. {bars} Methods whose bars overlap can still "
-        f"differ, as the paired tests show.{theirs}",
+        f"differ, as the paired tests show. {study.paper.caveat}",
         partial(_headline, study),
         3.7,
-        study.development,
     )
     yield Figure(
-        "figure3-types" if study.replicates else "types",
-        "Figure 3. F by entity type" if study.replicates else "F by entity type",
+        "types",
+        "F by entity type",
         f"The combiners beside the best single system for each type. {bars}{rarer}",
         partial(_types, study),
         0.5 + 2.3 * pools,
@@ -46,7 +47,7 @@ def figures(study: Combination) -> Iterator[Figure]:
     yield Figure(
         "voters",
         "F by number of voters",
-        f"Majority votes of the top k systems, with {study.protocol}. {bars}{theirs}",
+        f"Majority votes of the top k systems, with {study.protocol}. {bars} {study.paper.caveat}",
         partial(_voters, study),
         2.9,
     )
@@ -94,7 +95,7 @@ def _pool_title(study: Combination, pool: str, about: str = "") -> str:
 def _headline(study: Combination, canvas: Canvas) -> None:
     alike = len({tuple(study.featured(pool)) for pool in study.pools}) == 1
     for pool, axes in _pool_panels(study, canvas, sharex=True, sharey=alike):
-        figure.ranking(axes, study.headline(pool), PAPER_POOL)
+        figure.ranking(axes, study.headline(pool), study.paper.label)
 
 
 def _types(study: Combination, canvas: Canvas) -> None:
@@ -113,7 +114,7 @@ def _types(study: Combination, canvas: Canvas) -> None:
 
 
 def _voters(study: Combination, canvas: Canvas) -> None:
-    theirs = where(study.paper, train_docs=study.size).set_index("method")["f"]
+    theirs = where(study.theirs, train_docs=study.size).set_index("method")["f"]
     for pool, axes in _pool_panels(study, canvas, sharey=True):
         scores = study.overall(pool=pool).set_index("method")
         votes = study.votes(pool)
@@ -129,7 +130,12 @@ def _voters(study: Combination, canvas: Canvas) -> None:
             axes.errorbar(x + shift, rows["f"], figure.bars(rows), label=f"vote on {name}", **style)
         if len(theirs):
             axes.plot(
-                x, theirs.reindex(votes), ls=":", lw=0.8, label=PAPER_POOL, **look(figure.PUBLISHED)
+                x,
+                theirs.reindex(votes),
+                ls=":",
+                lw=0.8,
+                label=study.paper.label,
+                **figure.PUBLISHED,
             )
         axes.set_xticks(x, [vote.removeprefix("vote-") for vote in votes])
         axes.set(xlabel="Systems that vote", xlim=(-0.5, len(votes) - 0.5))
@@ -152,7 +158,7 @@ def _weights(study: Combination, canvas: Canvas) -> None:
         systems = where(study.systems, pool=pool)["system"].tolist()
         weights = study.weights(pool, "exp").groupby("system")["weight"]
         mean, spread = (weights.agg(name).reindex(systems).fillna(0) for name in ("mean", "std"))
-        overall.axvline(0, color=figure.GREY, lw=0.6)
+        overall.axvline(0, color=glossary.GREY, lw=0.6)
         overall.errorbar(mean, range(len(systems)), xerr=spread, ls="", **look("exp"))
         overall.set_yticks(range(len(systems)), [label(system) for system in systems])
         overall.set(title=_pool_title(study, pool, "exp"), ylim=(len(systems) - 0.5, -0.5))

@@ -1,7 +1,6 @@
 """Scores of a combination study, derived once from its counts."""
 
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -15,17 +14,12 @@ from nerblend.report.study import (
     f_of,
     one,
     plural,
-    published,
     where,
     with_rates,
 )
-from nerblend.studies.combination.config import Protocol
 from nerblend.studies.combination.methods import SYSTEM, featured, votes
 
-COUNTS = ("systems", "scores", "subsets", "corpus", "weights", "agreement", "mistakes")
-PAPER_STUDY = "jnlpba"
-PAPER_SIZES = (10, 5)
-PAPER_POOL = "published (2004 systems)"
+USUAL_SIZES = (10, 5)
 BEST_VOTE = "vote (best in hindsight)"
 KEY = ["pool", "train_docs", "type", "method"]
 
@@ -50,33 +44,6 @@ def _with_gains(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 class Combination(Study):
-    GLOSSARY: ClassVar[dict[str, str]] = {
-        "best-single": "The system with the highest F on the whole test set.",
-        "best-per-type": "For each entity type, the system with the highest F on it.",
-        "vote-k": "Each token gets the category that most of the top k systems give it.",
-        "exp": "A vote with a learned weight for each system; exp-per-type also for each category.",
-        "crf": "Learned weights for each system, and for pairs of neighbouring labels.",
-        "crf-untied": "An ordinary CRF whose features are the systems' labels.",
-        "-iob2": "The same method on IOB2 labels, which can keep adjacent entities apart.",
-        "span": "Scores whole candidate entities and keeps the best set that does not overlap.",
-        "oracle-token, oracle-span": "Upper bounds that consult the gold; they are not methods.",
-    }
-
-    @property
-    def replicates(self) -> bool:
-        """Whether this is the paper's study, so that its figures and claims apply."""
-        return self.name == PAPER_STUDY
-
-    @property
-    def development(self) -> str:
-        """What a reader must know about span's scores on the real JNLPBA test set."""
-        if self.sample or not self.replicates:
-            return ""
-        return (
-            "span's built-in weights were fitted partly on the test documents with an odd id; "
-            "the table even-ids scores the others apart."
-        )
-
     @property
     def basis(self) -> str:
         documents = where(self.counts["corpus"], corpus="test")["documents"].iloc[0]
@@ -84,6 +51,7 @@ class Combination(Study):
 
     @cached_property
     def pools(self) -> list[str]:
+        """The pools that have systems to combine."""
         return distinct(self.counts["scores"]["pool"])
 
     @cached_property
@@ -92,12 +60,12 @@ class Combination(Study):
 
     @cached_property
     def size(self) -> int:
-        """The size that headline figures are given for: the nearest to the paper's."""
-        return min(self.sizes, key=lambda size: abs(size - PAPER_SIZES[0]))
+        """The size that headline figures are given for: the nearest to ten."""
+        return min(self.sizes, key=lambda size: abs(size - USUAL_SIZES[0]), default=0)
 
     @cached_property
     def main_sizes(self) -> list[int]:
-        return distinct([self.size, *(size for size in PAPER_SIZES if size in self.sizes)])
+        return distinct([self.size, *(size for size in USUAL_SIZES if size in self.sizes)])
 
     @property
     def protocol(self) -> str:
@@ -133,14 +101,11 @@ class Combination(Study):
         return _with_gains(scores.merge(intervals, how="left", on=KEY))
 
     @cached_property
-    def paper(self) -> pd.DataFrame:
-        """The published figures in the columns of `scores`; none where they do not apply."""
-        rows = published("si2005").drop(columns="table")
-        rows = rows.drop_duplicates(["method", "train_docs"], keep="last")
-        percent = [*RATES, *(f"{rate}_std" for rate in RATES)]
-        rows[percent] *= 100
-        rows = _with_gains(rows.assign(pool=PAPER_POOL, type="all"))
-        return rows if self.replicates else rows.iloc[:0]
+    def theirs(self) -> pd.DataFrame:
+        """The published figures in the columns of `scores`."""
+        if self.paper.scores.empty:
+            return self.scores.iloc[:0]
+        return _with_gains(self.paper.scores.assign(pool=self.paper.label, type="all"))
 
     def overall(self, **values: object) -> pd.DataFrame:
         """Scores over all types, at the headline size unless another is given."""
@@ -150,7 +115,7 @@ class Combination(Study):
         return distinct((self.overall(pool=pool) if pool else self.overall())["method"])
 
     def featured(self, pool: str) -> list[str]:
-        return featured(Protocol().describe(), self.methods(pool))
+        return featured(self.about, self.methods(pool))
 
     def votes(self, pool: str) -> list[str]:
         return votes(self.methods(pool))
@@ -187,14 +152,13 @@ class Combination(Study):
         rows = {name: scores.loc[name] for name in names}
         rows[BEST_VOTE] = self.best_vote(pool)
         for name in learners:
-            if name == "span":
-                rows["span (no labels)"] = self.overall(pool=pool, method=name, train_docs=0).iloc[
-                    0
-                ]
+            for _, row in self.overall(pool=pool, method=name, train_docs=0).iterrows():
+                if name in self.about.learners:
+                    rows[f"{name} (no labels)"] = row
             rows[name] = scores.loc[name]
         rows["oracle-span (upper bound)"] = scores.loc["oracle-span"]
         frame = pd.DataFrame([row[["f", "low", "high"]] for row in rows.values()], dtype=float)
-        theirs = where(self.paper, train_docs=self.size).set_index("method")["f"]
+        theirs = where(self.theirs, train_docs=self.size).set_index("method")["f"]
         theirs[BEST_VOTE] = theirs.filter(like="vote").max()
         frame = frame.assign(method=list(rows)).reset_index(drop=True)
         return frame.assign(published=frame["method"].map(theirs).astype(float))

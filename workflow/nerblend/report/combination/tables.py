@@ -1,4 +1,4 @@
-"""The tables of a combination study: those of Si et al., and the evidence beyond them."""
+"""The tables of a combination study."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,7 +7,7 @@ import pandas as pd
 
 from nerblend.report import common
 from nerblend.report.claims import outcomes
-from nerblend.report.combination.results import BEST_VOTE, PAPER_POOL, PAPER_SIZES, Combination
+from nerblend.report.combination.results import BEST_VOTE, Combination
 from nerblend.report.study import (
     BOUNDS,
     INTERVALS,
@@ -15,7 +15,6 @@ from nerblend.report.study import (
     both_ways,
     distinct,
     plural,
-    published,
     where,
     with_rates,
 )
@@ -25,7 +24,6 @@ from nerblend.studies.combination.methods import SYSTEM, votes
 METHOD = {"pool": "Pool", "method": "Method"}
 SYSTEMS = {"pool": "Pool", "system": "System"}
 UNSHARED = "not-in-training"
-OTHER_SYSTEMS = "Published figures come from other systems: the eight submissions of 2004."
 SPREAD = (
     "Mean and standard deviation (SD) over the splits, relative gain over best-single, and "
     f"{INTERVALS}."
@@ -42,53 +40,41 @@ SPREAD_HEADINGS = {
 
 
 def tables(study: Combination) -> Iterator[Table]:
-    made = [
-        *(make(study) for make in (_headline, _corpus, _systems, _votes)),
-        *(_methods(study, size) for size in study.main_sizes),
-        *(make(study) for make in (_types, _learning_curve, _oracles, _relaxed, _even_ids)),
-        *(make(study) for make in (_subsets, _overlap, _weights, _agreement, _errors)),
-        *_significance(study),
-        _all_methods(study),
-        common.ablations(study),
-    ]
+    made: list[Table | None] = [make(study) for make in (_corpus, _systems)]
+    if study.pools:
+        made = [_headline(study), *made, _votes(study)]
+        made += [_methods(study, size) for size in study.main_sizes]
+        makers = (_types, _learning_curve, _oracles, _relaxed, _even_ids, _weights, _agreement)
+        made += [make(study) for make in (*makers, _all_methods)]
+    else:
+        made.insert(0, replace(_systems(study), name="headline"))
+    made += [make(study) for make in (_subsets, _overlap, _errors, common.ablations)]
+    made += _significance(study)
     needless = [] if _names_pools(study) else ["Pool"]
     for table in filter(None, made):
         yield replace(table, rows=table.rows.drop(columns=needless, errors="ignore"))
 
 
 def _names_pools(study: Combination) -> bool:
-    return study.replicates or study.counts["systems"]["pool"].nunique() > 1
-
-
-def _papers_table(
-    study: Combination, number: int | None, name: str, title: str, caption: str, rows: pd.DataFrame
-) -> Table:
-    """A table that has the paper's number, in the paper's study."""
-    if study.replicates and number:
-        return Table(f"table{number}-{name}", f"Table {number}. {title}", caption, rows)
-    return Table(name, title, caption, rows)
+    return bool(study.paper.label) or study.counts["systems"]["pool"].nunique() > 1
 
 
 def _beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([theirs, ours], ignore_index=True) if len(theirs) else ours
 
 
-def _marked(study: Combination, caption: str) -> str:
-    return f"{caption} {OTHER_SYSTEMS}" if study.replicates else caption
-
-
 def _headline(study: Combination) -> Table:
     pools = {pool: study.headline(pool).set_index("method") for pool in study.pools}
     columns = {}
-    if study.replicates:
+    if study.paper.label:
         theirs = pd.concat(pools.values())["published"]
-        columns[f"F, {PAPER_POOL}"] = theirs.groupby(level=0).first()
+        columns[f"F, {study.paper.label}"] = theirs.groupby(level=0).first()
     sentences = [f"Exact-match F with {study.protocol}, and {INTERVALS}."]
     for pool, rows in pools.items():
         suffix, place = (f", {pool}", f" in {pool}") if _names_pools(study) else ("", "")
         columns[f"F{suffix}"] = rows.apply(with_interval, axis=1)
         vote = study.best_vote(pool)["method"]
-        if not study.replicates:
+        if not study.paper.label:
             tests = where(study.counts["comparisons"], pool=pool, other="best-single")
             tests = where(tests, train_docs=study.size).set_index("method")
             outcome = outcomes(tests)["Outcome"]
@@ -97,18 +83,13 @@ def _headline(study: Combination) -> Table:
             ).combine_first(outcome)
         system = where(study.systems, pool=pool)["system"].iloc[0]
         sentences.append(f"The best system{place} is {system}, and the best vote is {vote}.")
-    sentences.append(
-        "span (no labels) has no labelled document and is scored on the whole test set."
-    )
-    if len(where(study.counts["corpus"], corpus="training")):
-        sentences.append("Both rows of span also learn from the training corpus.")
-    sentences += filter(None, [study.development])
+    sentences.append("A row with (no labels) is scored on the whole test set.")
     names = [method for rows in pools.values() for method in rows.index]
     methods = distinct(["best-single", *votes(names), *names])
     return Table(
         "headline",
         "Combined systems against the best one",
-        _marked(study, " ".join(sentences)),
+        study.beside_paper(" ".join(sentences)),
         pd.DataFrame(columns, index=methods).rename_axis("Method").reset_index(),
     )
 
@@ -124,11 +105,9 @@ def _corpus(study: Combination) -> Table:
         f"{row.tokens:,} tokens."
         for row in rows.drop_duplicates("corpus").itertuples()
     )
-    if study.replicates:
-        theirs = published("si2005_corpus").assign(corpus="test")
-        rows = rows.merge(theirs, how="left", on=["corpus", "type"])
+    if study.paper.label:
+        rows = rows.merge(study.paper.corpus, how="left", on=["corpus", "type"])
         rows = rows.astype({"occurrences": "Int64"})
-        caption += " The paper's percentage of words is, on JNLPBA, the entities per document."
     headings = {
         "corpus": "Set",
         "type": "Type",
@@ -138,47 +117,42 @@ def _corpus(study: Combination) -> Table:
         "occurrences": "Published entities",
         "percent": "Published %",
     }
-    return _papers_table(study, 1, "corpus", "Entities by type", caption, select(rows, headings))
+    return Table("corpus", "Entities by type", caption, select(rows, headings))
 
 
 def _systems(study: Combination) -> Table:
-    theirs = where(study.paper, train_docs=0)
+    theirs = where(study.theirs, train_docs=0)
     theirs = theirs.assign(
         system=theirs["method"].str.removeprefix(SYSTEM), rank=range(1, len(theirs) + 1)
     )
     headings = {"pool": "Pool", "rank": "Rank", "system": "System", **RATES, **BOUNDS}
     rows = select(_beside(study.systems, theirs), headings)
-    caption = _marked(study, f"Each system on the whole test set, with {INTERVALS}.")
-    return _papers_table(study, 2, "systems", "Single systems", caption, rows)
+    caption = study.beside_paper(f"Each system on the whole test set, with {INTERVALS}.")
+    return Table("systems", "Single systems", caption, rows)
 
 
 def _votes(study: Combination) -> Table:
     ours = study.overall()
     iob2 = ours.assign(method=ours["method"].str.removesuffix("-iob2"), iob2=ours["f"])
     iob2 = iob2[ours["method"].str.endswith("-iob2")][["pool", "method", "iob2"]]
-    rows = _beside(ours.merge(iob2, how="left"), where(study.paper, train_docs=study.size))
+    rows = _beside(ours.merge(iob2, how="left"), where(study.theirs, train_docs=study.size))
     rows = in_order(rows, method=["best-single", *votes(rows["method"])])
     headings = {"method": "Method", "pool": "Pool", **RATES, **BOUNDS, "iob2": "F on IOB2"}
     caption = (
         f"Votes of the top k systems on each token's category, with {study.protocol}, and "
         f"{INTERVALS}. The last column votes on IOB2 labels instead."
     )
-    return _papers_table(
-        study, 3, "votes", "Majority votes", _marked(study, caption), select(rows, headings)
-    )
+    return Table("votes", "Majority votes", study.beside_paper(caption), select(rows, headings))
 
 
 def _methods(study: Combination, size: int) -> Table:
-    rows = _beside(study.overall(train_docs=size), where(study.paper, train_docs=size))
+    rows = _beside(study.overall(train_docs=size), where(study.theirs, train_docs=size))
     shown = distinct(method for pool in study.pools for method in study.featured(pool))
     rows = in_order(rows, method=["best-single", *shown])
-    caption = f"{SPREAD} Published gains are recomputed." if study.replicates else SPREAD
-    return _papers_table(
-        study,
-        dict(zip(PAPER_SIZES, (4, 5), strict=True)).get(size),
+    return Table(
         f"methods-{size}",
         f"Combiners with {plural(size, 'labelled document')}",
-        _marked(study, caption),
+        study.beside_paper(SPREAD),
         select(rows, {"method": "Method", "pool": "Pool", **SPREAD_HEADINGS, **BOUNDS}),
     )
 
@@ -215,13 +189,13 @@ def _learning_curve(study: Combination) -> Table:
 
 
 def _oracles(study: Combination) -> Table:
-    methods = ["best-single", "span", "oracle-token", "oracle-span"]
+    methods = ["best-single", *study.about.learners, "oracle-token", "oracle-span"]
     rows = in_order(study.overall(train_docs=0), pool=study.pools, method=methods)
     return Table(
         "oracles",
         "Upper bounds",
         "On the whole test set. An oracle takes the gold label of a token, or the gold span, "
-        "wherever any system has it. span uses no labels here.",
+        "wherever any system has it. No method uses labels here.",
         select(rows, {**METHOD, **RATES, **BOUNDS, "token_f": "Token F"}),
     )
 
@@ -242,12 +216,12 @@ def _relaxed(study: Combination) -> Table:
 
 
 def _even_ids(study: Combination) -> Table | None:
-    if not study.replicates:
+    if study.about.development_documents != "odd":
         return None
     return Table(
         "even-ids",
         "Development and untouched documents apart",
-        "The settings of span may be chosen on test documents with an odd id, and on none with an "
+        "Settings may be chosen on test documents with an odd id, and on none with an "
         f"even id. F with {study.protocol}.",
         select(
             in_order(study.overall(), pool=study.pools),

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure as Canvas
 
 from nerblend.report import figure
 from nerblend.report.figure import Figure
-from nerblend.report.genes.results import CORPORA, PAPER_DATA, SUBSETS, Genes
+from nerblend.report.genes.results import CORPORA, SUBSETS, Genes
 from nerblend.report.study import INTERVALS, distinct, where
 
 
@@ -16,8 +16,7 @@ def figures(study: Genes) -> Iterator[Figure]:
     yield Figure(
         "headline",
         "Gene-name taggers",
-        f"Exact-match F by training and test corpus. {bars} Crosses are the published figures, "
-        "from other corpora.",
+        study.beside_paper(f"Exact-match F by training and test corpus. {bars}"),
         partial(_headline, study),
         1.0 + 0.34 * len(study.methods),
     )
@@ -42,7 +41,7 @@ def _headline(study: Genes, canvas: Canvas) -> None:
     panels = canvas.subplots(1, len(study.experiments), squeeze=False, sharex=True, sharey=True)[0]
     for (title, scores), axes in zip(study.experiments.items(), panels, strict=True):
         rows = where(scores, subset="all").set_index("method").reindex(study.methods).reset_index()
-        figure.ranking(axes, rows.assign(published=rows["f_published"]), PAPER_DATA)
+        figure.ranking(axes, rows.assign(published=rows.get("f_published")), study.paper.label)
         axes.set_title(title.capitalize())
 
 

@@ -1,19 +1,15 @@
 """Scores of a gene-name study, derived once from its counts."""
 
 from functools import cached_property
-from typing import ClassVar
 
 import pandas as pd
 
 from nerblend.evaluation.scores import rates
-from nerblend.report.study import Study, caution, distinct, f_of, published, where, with_rates
+from nerblend.report.study import Study, caution, distinct, f_of, where, with_rates
 from nerblend.report.table import in_order
 
-COUNTS = ("scores", "corpora", "labelling", "curve", "mistakes")
 KEY = ["train", "test", "method", "subset"]
 SUBSETS = ["all", "seen", "unseen"]
-PAPER_METHODS = ("hmm", "crf1", "crf2", "crf2-no-syntax", "switch", "constrained")
-PAPER_DATA = "published (other corpora)"
 CORPORA = {"noisy": "noisy abstracts", "abstracts": "gold abstracts", "papers": "full papers"}
 EXPERIMENTS = {
     ("noisy", "abstracts"): "noisy to abstracts",
@@ -23,15 +19,6 @@ EXPERIMENTS = {
 
 
 class Genes(Study):
-    GLOSSARY: ClassVar[dict[str, str]] = {
-        "hmm": "The paper's hidden Markov model.",
-        "crf2, crf1": "The paper's CRF with syntactic features, of second and of first order.",
-        "crf2-no-syntax": "crf2 without the parser's features.",
-        "switch": "The HMM, but crf2 in sentences where the HMM meets something unseen.",
-        "constrained": "crf2, with the seen names that the HMM found held fixed.",
-        "bootstrap": "This project's tagger, trained with no gold labels.",
-    }
-
     @property
     def description(self) -> str:
         """How much text the study has, and where its gene lists and gold labels come from."""
@@ -57,8 +44,9 @@ class Genes(Study):
             lenient_precision=lenient[0], lenient_f=lenient[2], heldout_f=f_of(counts, "heldout")
         )
         scores = scores.merge(self.counts["intervals"].drop(columns="f"), how="left", on=KEY)
-        theirs = published("vlachos2007").astype({"gold": "Int64"})
-        scores = scores.merge(theirs, how="left", on=KEY, suffixes=("", "_published"))
+        if self.paper.label:
+            theirs = self.paper.scores.astype({"gold": "Int64"})
+            scores = scores.merge(theirs, how="left", on=KEY, suffixes=("", "_published"))
         return in_order(scores, train=["noisy", "gold"], test=CORPORA, method=self.methods)
 
     @cached_property
@@ -72,10 +60,8 @@ class Genes(Study):
 
     @cached_property
     def methods(self) -> list[str]:
-        """The paper's taggers, then any others, then this project's own."""
         present = distinct(self.counts["scores"]["method"])
-        ordered = distinct([*PAPER_METHODS, *sorted(present, key=lambda name: name == "bootstrap")])
-        return [method for method in ordered if method in present]
+        return [name for name in distinct([*self.about.featured, *present]) if name in present]
 
     @cached_property
     def curve(self) -> pd.DataFrame:

@@ -1,15 +1,14 @@
-"""The tables of a gene-name study: those of Vlachos, and the evidence beyond them."""
+"""The tables of a gene-name study."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
 from nerblend.report import common
-from nerblend.report.genes.results import CORPORA, EXPERIMENTS, PAPER_DATA, SUBSETS, Genes
-from nerblend.report.study import BOUNDS, INTERVALS, RATES, published, where, with_rates
+from nerblend.report.genes.results import CORPORA, EXPERIMENTS, SUBSETS, Genes
+from nerblend.report.study import BOUNDS, INTERVALS, RATES, where, with_rates
 from nerblend.report.table import Table, in_order, select, with_interval
 
-OTHER_CORPORA = "Published figures come from other corpora, of fruit-fly text."
 EXPERIMENT = {"train": "Training", "test": "Test", "method": "Method"}
 
 
@@ -25,13 +24,9 @@ def _headline(study: Genes) -> Table:
     for title, scores in study.experiments.items():
         rows = where(scores, subset="all").set_index("method")
         columns[f"F, {title}"] = rows.apply(with_interval, axis=1)
-        columns[f"Published, {title}"] = rows["f_published"]
-    caption = f"Exact-match F by training and test corpus, with {INTERVALS}. {OTHER_CORPORA}"
-    for row in where(_partly_held_out(study), method="bootstrap").to_dict("records"):
-        caption += (
-            f" Without the {CORPORA[row['test']]} that its settings may be chosen on, bootstrap "
-            f"has {row['heldout_f']:.1f}."
-        )
+        if study.paper.label:
+            columns[f"Published, {title}"] = rows["f_published"]
+    caption = f"Exact-match F by training and test corpus, with {INTERVALS}. {study.paper.caveat}"
     return Table(
         "headline",
         "Gene-name taggers",
@@ -42,38 +37,40 @@ def _headline(study: Genes) -> Table:
 
 def _corpora(study: Genes) -> Table:
     ours = study.counts["corpora"].assign(data="ours")
-    rows = pd.concat([published("vlachos2007_corpora").assign(data=PAPER_DATA), ours])
-    rows = in_order(rows, corpus=ours["corpus"])
+    rows = pd.concat([study.paper.corpus.assign(data=study.paper.label), ours])
+    rows = in_order(rows if study.paper.label else ours, corpus=ours["corpus"])
     columns = ["corpus", "data", "documents", "sentences", "tokens", "names", "unique_names"]
     headings = {name: name.replace("_", " ").capitalize() for name in columns}
     headings["unique_other_tokens"] = "Unique other tokens"
     rows = select(rows.assign(corpus=rows["corpus"].map(CORPORA)), headings)
-    return Table("table1-corpora", "Table 1. The corpora", OTHER_CORPORA, rows)
+    return Table("corpora", "The corpora", study.paper.caveat, rows)
 
 
 def _experiments(study: Genes) -> Iterator[Table]:
     theirs = {f"{rate}_published": f"Published {name[0]}" for rate, name in RATES.items()}
     about = {"subset": "Names", "method": "Method", "gold": "Gold"}
     headings = {**about, **RATES, **BOUNDS, "gold_published": "Published gold", **theirs}
-    for number, ((train, test), title) in enumerate(EXPERIMENTS.items(), 2):
+    for (train, test), title in EXPERIMENTS.items():
         if title in study.experiments:
             rows = in_order(study.experiments[title], subset=SUBSETS, method=study.methods)
             yield Table(
-                f"table{number}-{train}-{test}",
-                f"Table {number}. Trained on {train} abstracts, tested on {CORPORA[test]}",
-                "A name is seen if that exact string is a name in the training data. crf2 is the "
-                f"paper's CRF+RASP. F has {INTERVALS}. {OTHER_CORPORA}",
+                f"{train}-{test}",
+                f"Trained on {train} abstracts, tested on {CORPORA[test]}",
+                "A name is seen if that exact string is a name in the training data. "
+                f"F has {INTERVALS}. {study.paper.caveat}",
                 select(rows, headings),
                 digits=2,
             )
 
 
-def _in_text(study: Genes) -> Table:
+def _in_text(study: Genes) -> Table | None:
+    if "table" not in study.scores:
+        return None
     headings = {**EXPERIMENT, "subset": "Names", "f": "F", **BOUNDS, "f_published": "Published F"}
     return Table(
         "in-text",
         "The figures in the paper's text",
-        f"The first-order CRF and the switch, with {INTERVALS}. {OTHER_CORPORA}",
+        f"With {INTERVALS}. {study.paper.caveat}",
         select(where(study.scores, table="text"), headings),
         digits=2,
     )
@@ -89,7 +86,7 @@ def _held_out(study: Genes) -> Table:
     return Table(
         "held-out",
         "Untouched documents apart",
-        "The settings of bootstrap may be chosen on the development documents of a test corpus. "
+        "Settings may be chosen on the development documents of a test corpus. "
         "The held-out columns leave those out.",
         select(_partly_held_out(study), {**EXPERIMENT, **scores, "heldout_f": "F, held out"}),
     )

@@ -10,11 +10,11 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from nerblend import glossary
 from nerblend.files import read_bytes, read_text, write_text
 from nerblend.provenance.manifest import flatten
 from nerblend.report import claims, contents
-from nerblend.report.contents import AnyStudy
-from nerblend.report.study import sample_note
+from nerblend.report.study import Study, distinct, sample_note
 from nerblend.report.table import Table, number, p_value, select
 
 EXAMPLE_FIELDS = [
@@ -24,7 +24,8 @@ EXAMPLE_FIELDS = [
 
 
 def write_page(
-    studies: Sequence[AnyStudy],
+    studies: Sequence[Study],
+    papers: Sequence[claims.Paper],
     figure_folders: Sequence[Path],
     manifest: Path | None,
     folder: Path,
@@ -42,7 +43,7 @@ def write_page(
     page = environment.get_template("report.html.j2").render(
         sample=sample_note(studies),
         rule=claims.RULE,
-        papers=contents.papers(studies),
+        papers=papers,
         studies=[_section(*pair) for pair in zip(studies, figure_folders, strict=True)],
         examples=_examples(studies),
         manifest=_manifest(json.loads(read_text(manifest))) if manifest else [],
@@ -50,21 +51,24 @@ def write_page(
     write_text(folder / "report.html", page + "\n")
 
 
-def _section(study: AnyStudy, folder: Path) -> dict[str, Any]:
+def _section(study: Study, folder: Path) -> dict[str, Any]:
     figures = [
         (figure, base64.b64encode(read_bytes(folder / f"{figure.name}.svg")).decode())
         for figure in contents.figures(study)
     ]
+    methods = distinct(map(glossary.base_of, study.counts["scores"]["method"]))
     return {
         "name": study.name,
         "basis": study.basis,
-        "glossary": study.GLOSSARY,
+        "glossary": {
+            name: glossary.entry(name).about for name in methods if glossary.entry(name).about
+        },
         "figures": figures,
         "tables": contents.tables(study),
     }
 
 
-def _examples(studies: Sequence[AnyStudy]) -> dict[str, Any] | None:
+def _examples(studies: Sequence[Study]) -> dict[str, Any] | None:
     frames = [
         rows.assign(data=f"{study.name}: " + rows["pool"])[EXAMPLE_FIELDS]
         for study in studies

@@ -1,16 +1,31 @@
-"""The claims of Vlachos, each measured in every gene-name study."""
+"""Vlachos (2007): his figures, and his claims measured in every study that reproduces them."""
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
+from nerblend.papers.published import published
 from nerblend.report.claims import Claim, Finding, Measure, Paper, beats
 from nerblend.report.genes.results import EXPERIMENTS, KEY, Genes
-from nerblend.report.study import both_ways, one, published
+from nerblend.report.study import Publication, both_ways, one
 
+KIND = "genes"
 ABSTRACTS, PAPERS, GOLD = EXPERIMENTS
 
 
-def paper(studies: Sequence[Genes]) -> Paper:
+def publication() -> Publication:
+    experiments = [f"{train}-{test}" for train, test in EXPERIMENTS]
+    return Publication(
+        "published (other corpora)",
+        "Published figures come from other corpora, of fruit-fly text.",
+        published("vlachos2007"),
+        published("vlachos2007_corpora"),
+        {name: f"Table {n}" for n, name in enumerate(["corpora", *experiments], 1)},
+        dict.fromkeys(experiments, "crf2 is the paper's CRF+RASP."),
+    )
+
+
+def judge(studies: Sequence[Any]) -> Paper:
     theirs = published("vlachos2007").set_index(KEY)["f"].to_dict()
 
     def measure(name: str, first: tuple[str, ...], second: tuple[str, ...]) -> Measure:

@@ -1,62 +1,86 @@
-"""The claims of Si, Kanungo and Huang, each measured on every pool."""
+"""Si, Kanungo and Huang (2005): their figures, and their claims measured on every pool."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from scipy.special import stdtrit
 
 from nerblend.evaluation.significance import LEVEL
+from nerblend.papers.published import published
 from nerblend.report.claims import Claim, Finding, Measure, Paper, beats, within
-from nerblend.report.combination.results import PAPER_SIZES, Combination
-from nerblend.report.study import one, published, where
+from nerblend.report.combination.results import Combination
+from nerblend.report.study import RATES, Publication, distinct, one, where
 
+KIND = "combination"
+SIZES = (10, 5)
 TOP = 3
 PLACES = ("Best", "Second", "Third")
 
 
-def paper(study: Combination) -> Paper:
-    many, few = PAPER_SIZES
-    theirs = study.paper.set_index(["train_docs", "method"])["f"].to_dict()
+def publication() -> Publication:
+    scores = published("si2005").drop_duplicates(["method", "train_docs"], keep="last")
+    scores[[*RATES, *(f"{rate}_std" for rate in RATES)]] *= 100
+    tables = ("corpus", "systems", "votes", *(f"methods-{size}" for size in SIZES))
+    return Publication(
+        "published (2004 systems)",
+        "Published figures come from other systems: the eight submissions of 2004.",
+        scores.drop(columns="table"),
+        published("si2005_corpus").assign(corpus="test"),
+        {name: f"Table {n}" for n, name in enumerate(tables, 1)} | {"types": "Figure 3"},
+        {"corpus": "The paper's percentage of words is, on JNLPBA, the entities per document."}
+        | dict.fromkeys(tables[3:], "Published gains are recomputed."),
+    )
+
+
+def judge(studies: Sequence[Any]) -> Paper:
+    many, few = SIZES
+    theirs = publication().scores.set_index(["train_docs", "method"])["f"].to_dict()
+    pools = {
+        pool if len(studies) == 1 else f"{study.name}, {pool}": (study, pool)
+        for study in studies
+        for pool in study.pools
+    }
 
     def measure(
-        name: str, value: float, find: Callable[[str], Finding | None], signed: bool = True
+        name: str, value: float, find: Callable[..., Finding | None], signed: bool = True
     ) -> Measure:
-        return Measure(name, value, {pool: find(pool) for pool in study.pools}, signed)
+        return Measure(name, value, {data: find(*each) for data, each in pools.items()}, signed)
 
     def versus(method: str, other: str) -> Measure:
         gap = theirs[many, method] - theirs[many, other]
-        return measure(f"F of {method} − {other}", gap, partial(_versus, study, method, other))
+        return measure(f"F of {method} − {other}", gap, partial(_versus, method, other))
 
     def more_labels(method: str) -> Measure:
         loss = theirs[many, method] - theirs[few, method]
         name = f"F of {method} with more than {few} documents − with {few}"
-        return measure(name, loss, partial(_more_labels, study, method, loss))
+        return measure(name, loss, partial(_more_labels, method, loss))
 
     def by_type(name: str) -> Measure:
-        def find(pool: str) -> Finding | None:
+        def find(study: Combination, pool: str) -> Finding | None:
             return beats(study.comparison(pool, "crf", "best-per-type", type=name))
 
         return measure(f"F of crf − best-per-type, {name}", math.nan, find)
 
     def by_weight(rank: int) -> Measure:
         name = f"{PLACES[rank]} system's weight − largest outside the top three"
-        return measure(name, math.nan, partial(_weight, study, rank))
+        return measure(name, math.nan, partial(_weight, rank))
 
     best_vote = theirs[many, "vote-3"] - theirs[many, "best-single"]
     level = math.floor(theirs[many, "crf"])
     claims = [
         Claim(
             "A vote beats the best system",
-            [measure("F of the best vote − best-single", best_vote, partial(_best_vote, study))],
+            [measure("F of the best vote − best-single", best_vote, _best_vote)],
         ),
         Claim("The top three beat all eight", [versus("vote-3", "vote-8")]),
         Claim("EXP beats the votes", [versus("exp", "vote-3"), versus("exp", "vote-8")]),
         Claim("CRF beats EXP", [versus("crf", "exp")]),
         Claim(
             f"F reaches {level / 100}",
-            [measure("F of crf", theirs[many, "crf"], partial(_level, study, level), False)],
-            _token_guess(study, theirs[many, "vote-3"]),
+            [measure("F of crf", theirs[many, "crf"], partial(_level, level), False)],
+            _token_guess(studies[0], theirs[many, "vote-3"]),
         ),
         Claim(
             "Five documents nearly suffice",
@@ -64,19 +88,22 @@ def paper(study: Combination) -> Paper:
             f"Nearly means that {few} documents lose no more F against our largest size than the "
             f"paper's lost against {many}.",
         ),
-        Claim("Every type gains", [by_type(name) for name in study.types]),
+        Claim(
+            "Every type gains",
+            [by_type(name) for name in distinct(t for s in studies for t in s.types)],
+        ),
         Claim(
             "EXP weights the top three most",
             [by_weight(rank) for rank in range(TOP)],
             "Intervals of weights are Student's t intervals across the splits.",
         ),
     ]
-    differences = {pool: _difference(study, pool) for pool in study.pools}
+    differences = {data: _difference(*each) for data, each in pools.items()}
     return Paper("Si, Kanungo and Huang (2005)", claims, differences)
 
 
-def _versus(study: Combination, method: str, other: str, pool: str) -> Finding | None:
-    """The paper's vote of all eight is the vote of the whole pool, whatever its size."""
+def _versus(method: str, other: str, study: Combination, pool: str) -> Finding | None:
+    """The paper's vote of all eight is the vote of the whole pool."""
     rival = study.votes(pool)[-1] if other == "vote-8" else other
     return beats(study.comparison(pool, method, rival), "" if rival == other else rival)
 
@@ -86,20 +113,20 @@ def _best_vote(study: Combination, pool: str) -> Finding | None:
     return beats(study.comparison(pool, vote, "best-single"), vote)
 
 
-def _level(study: Combination, level: float, pool: str) -> Finding | None:
+def _level(level: float, study: Combination, pool: str) -> Finding | None:
     score = one(study.overall(pool=pool), method="crf")
     return None if score is None else within(score["f"], score["low"], score["high"], least=level)
 
 
-def _more_labels(study: Combination, method: str, loss: float, pool: str) -> Finding | None:
+def _more_labels(method: str, loss: float, study: Combination, pool: str) -> Finding | None:
     most = study.sizes[-1]
-    row = study.comparison(pool, method, method, train_docs=most, other_train_docs=PAPER_SIZES[1])
+    row = study.comparison(pool, method, method, train_docs=most, other_train_docs=SIZES[1])
     if row is None:
         return None
     return within(row["difference"], row["low"], row["high"], most=loss, detail=f"{most} documents")
 
 
-def _weight(study: Combination, rank: int, pool: str) -> Finding | None:
+def _weight(rank: int, study: Combination, pool: str) -> Finding | None:
     systems = where(study.systems, pool=pool)["system"].tolist()
     weights = study.weights(pool, "exp").pivot(index="split", columns="system", values="weight")
     if len(systems) <= TOP or len(weights) < 2:
@@ -111,7 +138,7 @@ def _weight(study: Combination, rank: int, pool: str) -> Finding | None:
 
 
 def _token_guess(study: Combination, their_vote: float) -> str:
-    pool = study.pools[0]
+    pool = next(iter(study.pools), "")
     scores = study.overall(pool=pool).set_index("method")
     if not {"vote-3", "crf"} <= set(scores.index):
         return ""
@@ -126,7 +153,7 @@ def _token_guess(study: Combination, their_vote: float) -> str:
 
 def _difference(study: Combination, pool: str) -> str:
     ours = where(study.systems, pool=pool)["f"]
-    theirs = where(study.paper, train_docs=0)["f"]
+    theirs = where(study.theirs, train_docs=0)["f"]
     entities = where(study.counts["corpus"], corpus="test", type="all")["entities"].iloc[0]
     their_entities = where(published("si2005_corpus"), type="all")["occurrences"].iloc[0]
     return (

@@ -1,0 +1,49 @@
+"""What each built-in method is, in a sentence, and its colour and marker in every figure."""
+
+import re
+from typing import NamedTuple
+
+# Okabe and Ito's palette. Markers differ too, so that no reading depends on colour alone.
+BLACK, GREY, ORANGE, SKY = "#222222", "#8a8a8a", "#e69f00", "#56b4e9"
+GREEN, BLUE, RED, PINK = "#009e73", "#0072b2", "#d55e00", "#cc79a7"
+
+
+class Entry(NamedTuple):
+    about: str = ""
+    colour: str = GREY
+    marker: str = "h"
+
+
+_VOTE = "Each token gets the category that most of the top k systems give it."
+COMBINERS = {
+    "best-single": Entry("The system with the highest F on the whole test set.", BLACK, "s"),
+    "best-per-type": Entry("For each entity type, the system with the highest F.", BLACK, "s"),
+    "vote-3": Entry(_VOTE, BLUE, "^"),
+    "vote": Entry(_VOTE, BLUE, "v"),
+    "exp": Entry("A vote with a learned weight for each system.", ORANGE, "D"),
+    "exp-per-type": Entry("A vote with a learned weight for each system and category."),
+    "crf": Entry("Learned weights for each system and for neighbouring labels.", GREEN, "P"),
+    "crf-untied": Entry("An ordinary CRF whose features are the systems' labels."),
+    "span": Entry("Scores whole entities and keeps the best that do not overlap.", RED, "o"),
+    "oracle-token": Entry("An upper bound: a token's gold label, wherever any system has it."),
+    "oracle-span": Entry("An upper bound: each gold entity that any system has."),
+}
+TAGGERS = {
+    "hmm": Entry("A hidden Markov model.", BLUE, "s"),
+    "crf1": Entry("A first-order CRF with syntactic features.", SKY, "v"),
+    "crf2": Entry("A second-order CRF with syntactic features.", GREEN, "^"),
+    "crf2-no-syntax": Entry("crf2 without the parser's features."),
+    "switch": Entry("hmm, but crf2 in sentences where hmm meets something unseen.", ORANGE, "D"),
+    "constrained": Entry("crf2, with the seen names that hmm found held fixed.", PINK, "P"),
+    "bootstrap": Entry("This project's tagger, trained with no gold labels.", RED, "o"),
+}
+
+
+def base_of(method: str) -> str:
+    """The method that a variant, such as `exp-iob2` or `span (no labels)`, is a variant of."""
+    return method.split(" (")[0].removesuffix("-iob2")
+
+
+def entry(method: str) -> Entry:
+    known, base = COMBINERS | TAGGERS, base_of(method)
+    return known.get(base) or known.get(re.sub(r"-\d+$", "", base), Entry())
