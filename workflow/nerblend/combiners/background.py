@@ -31,4 +31,5 @@ class Background:
 
     @classmethod
     def restored(cls, state: State) -> "Background":
-        return cls(corpus_from(state.part("text")), spans_from(state.part("spans")))
+        corpus = corpus_from(state.part("text"))
+        return cls(corpus, spans_from(state.part("spans"), len(corpus)))

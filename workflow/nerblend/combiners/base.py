@@ -143,8 +143,17 @@ class TokenCombiner(Combiner):
         return State({"types": self.scheme.types}, {"parameters": self.parameters})
 
     def restore(self, state: State) -> None:
-        self.scheme = Scheme(self.scheme.name, tuple(state.values["types"]))
-        self.parameters: np.ndarray = state.arrays["parameters"]
+        self.scheme = Scheme(self.scheme.name, state.strings("types"))
+        state.reserve(8 * len(self.scheme) ** 2)
+        self.parameters: np.ndarray = self._stored_parameters(state)
+
+    def _stored_parameters(self, state: State) -> np.ndarray:
+        return state.numbers("parameters", *self.shape)
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, ...]:
+        """That of `parameters`."""
 
 
 def label_space(method: str) -> SchemeName:

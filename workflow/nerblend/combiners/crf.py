@@ -14,6 +14,12 @@ class TiedCrf(TokenCombiner):
     """Its parameters are each system's weight for agreeing with the label, each system's weight
     for agreeing with the label pair, and a weight for each transition."""
 
+    @property
+    def shape(self) -> tuple[int, ...]:
+        if len(self.scheme.types) > MAX_CRF_TYPES:
+            raise ValueError("it has too many types")
+        return (2 * len(self.systems) + chain.Lattice.pairwise(self.scheme.legal).edges,)
+
     def _learn(self, labels: Integers, gold: Integers, sentence_starts: Integers) -> None:
         if len(self.scheme.types) > MAX_CRF_TYPES:
             raise InputError(f"`{self.method}` takes up to {MAX_CRF_TYPES} types; use `span`.")

@@ -26,6 +26,10 @@ class Exponential(TokenCombiner):
     def categories(self) -> tuple[str, ...]:
         return ("O", *self.scheme.types) if self.per_type else ("all",)
 
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (len(self.systems) * len(self.categories),)
+
     def _weight_numbers(self) -> Integers:
         """The parameter that weighs each system's vote for each label."""
         category = (self.scheme.type_of + 1) * self.per_type

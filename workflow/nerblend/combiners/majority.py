@@ -40,4 +40,6 @@ class Majority(Combiner):
         return State({"types": self.types}, {})
 
     def restore(self, state: State) -> None:
-        self.types = state.values["types"]
+        self.types = [list(types) for types in state.values["types"]]
+        if len(self.types) != len(self.systems):
+            raise ValueError("its types do not fit its systems")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nerblend import archive
+from nerblend.archive import State
 from nerblend.combiners.background import Background
 from nerblend.combiners.base import Combiner
 from nerblend.errors import InputError
@@ -47,14 +48,24 @@ def create(
     return COMBINERS.load(row).configure(method, tie_order, background)
 
 
-def save(path: Path, combiner: Combiner) -> None:
+def state_of(combiner: Combiner) -> State:
     values = {"method": combiner.method, "systems": combiner.systems}
-    archive.save(path, "combiner", archive.State.nest(values, {"model": combiner.state()}))
+    return State.nest(values, {"model": combiner.state()})
+
+
+def restore(state: State) -> Combiner:
+    combiner = create(state.values["method"])
+    combiner.systems = state.strings("systems")
+    if len(combiner.systems) < 2:
+        raise ValueError("it names fewer than two systems")
+    combiner.restore(state.part("model"))
+    return combiner
+
+
+def save(path: Path, combiner: Combiner) -> None:
+    archive.save(path, "combiner", state_of(combiner))
 
 
 def load(path: Path) -> Combiner:
     with archive.opened(path, "combiner") as state:
-        combiner = create(state.values["method"])
-        combiner.systems = tuple(state.values["systems"])
-        combiner.restore(state.part("model"))
-    return combiner
+        return restore(state)

@@ -1,5 +1,9 @@
 """A corpus's tokens and its entities as the arrays and JSON of an archive."""
 
+import sys
+
+import numpy as np
+
 from nerblend.archive import State
 from nerblend.corpus import Column, Corpus, Spans
 
@@ -17,9 +21,14 @@ def corpus_state(corpus: Corpus) -> State:
 
 
 def corpus_from(state: State) -> Corpus:
-    words = Column(tuple(state.values["vocabulary"]), state.arrays["words"])
-    starts = state.arrays["sentences"], state.arrays["documents"]
-    return Corpus(words, *starts, tuple(state.values["ids"]))
+    vocabulary, ids = state.strings("vocabulary"), state.strings("ids")
+    words = Column(vocabulary, state.indices("words", len(vocabulary), None))
+    sentences = state.numbers("sentences", None, kinds="i")
+    documents = state.numbers("documents", len(ids) + 1, kinds="i")
+    for starts in (sentences, documents):
+        if starts[0] != 0 or starts[-1] != len(words) or (np.diff(starts) <= 0).any():
+            raise ValueError("its sentences and documents do not fit its words")
+    return Corpus(words, sentences, documents, ids)
 
 
 def spans_state(spans: Spans) -> State:
@@ -28,5 +37,10 @@ def spans_state(spans: Spans) -> State:
     )
 
 
-def spans_from(state: State) -> Spans:
-    return Spans(**state.arrays, types=tuple(state.values["types"]))
+def spans_from(state: State, tokens: int = sys.maxsize) -> Spans:
+    """`tokens` is the length of the spans' corpus."""
+    types, start = state.strings("types"), state.indices("start", tokens, None)
+    end = state.indices("end", tokens + 1, len(start))
+    if (end <= start).any():
+        raise ValueError("an entity ends before it starts")
+    return Spans(start, end, state.indices("type", len(types), len(start)), types)

@@ -65,4 +65,7 @@ class Vote(Combiner):
         return State({"voters": self.voters, "tie_order": self.tie_order}, {})
 
     def restore(self, state: State) -> None:
-        self.voters, self.tie_order = state.values["voters"], tuple(state.values["tie_order"])
+        self.voters, self.tie_order = state.values["voters"], state.strings("tie_order")
+        numbers = set(range(len(self.systems)))
+        if set(map(type, self.voters)) != {int} or len(numbers & {*self.voters}) < len(self.voters):
+            raise ValueError("its voters are not among its systems")

@@ -74,11 +74,14 @@ class Extractor:
 
     @classmethod
     def restore(cls, state: State) -> "Extractor":
-        features = state.values["features"]
-        values = {name: _numbered(strings) for name, strings in state.values["values"].items()}
-        return cls(
-            features, values, [state.arrays[str(i)] for i in range(len(templates(features)))]
-        )
+        features, stored = state.strings("features"), State(state.values["values"], {})
+        if not 0 < len(features) <= 10 * len(state.arrays):
+            raise ValueError("it has more features than tables")
+        values = {name: _numbered(stored.strings(name)) for name in stored.values}
+        codes = [state.numbers(str(i), None, kinds="i") for i in range(len(templates(features)))]
+        if any((np.diff(each) <= 0).any() for each in codes):
+            raise ValueError("its attributes are out of order")
+        return cls(features, values, codes)
 
     def _design(self, corpus: Corpus, columns: Columns, min_count: int | None) -> Design:
         """A slot is one column of the index: a source at an offset, or a joined template."""

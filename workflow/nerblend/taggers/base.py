@@ -53,6 +53,13 @@ def scheme_for(name: SchemeName, spans: Spans, order: int = 1) -> Scheme:
     return scheme
 
 
+def stored_scheme(name: SchemeName, state: State, order: int = 1) -> Scheme:
+    scheme = Scheme(name, state.strings("types"))
+    if len(scheme) > MAX_LABELS[order]:
+        raise ValueError(f"it has {len(scheme):,} labels")
+    return scheme
+
+
 class Tagger(ABC):
     """Finds entities among tokens. One that does not learn needs only `predict`.
 

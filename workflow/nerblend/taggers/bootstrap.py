@@ -87,6 +87,6 @@ class Bootstrap(Tagger):
     @classmethod
     def restore(cls, state: State) -> Self:
         tagger = cls(BootstrapSettings.parse(state.values["settings"]))
-        tagger.gazetteer = Gazetteer(state.values["gazetteer"])
+        tagger.gazetteer = Gazetteer({k: v.strip() for k, v in state.values["gazetteer"].items()})
         tagger.crf = Crf.restore(state.part("crf"))
         return tagger

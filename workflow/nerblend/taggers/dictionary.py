@@ -36,6 +36,8 @@ class Dictionary(Tagger):
     @classmethod
     def restore(cls, state: State) -> Self:
         tagger = cls(TaggerSettings())
-        tagger.names, tagger.types = state.values["names"], tuple(state.values["types"])
-        tagger.name_types = state.arrays["name_types"]
+        tagger.names, tagger.types = state.values["names"], state.strings("types")
+        if not all(name and set(map(type, name)) == {str} for name in tagger.names):
+            raise ValueError("its names are not lists of words")
+        tagger.name_types = state.indices("name_types", len(tagger.types), len(tagger.names))
         return tagger

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from nerblend import chain
 from nerblend.archive import State
 from nerblend.corpus import Corpus, Integers, Scheme, Spans
-from nerblend.taggers.base import Tagger, TaggerSettings, scheme_for
+from nerblend.taggers.base import Tagger, TaggerSettings, scheme_for, stored_scheme
 
 # A word belongs to the first class that it fits.
 CLASSES = [
@@ -119,8 +119,12 @@ class Hmm(Tagger):
     @classmethod
     def restore(cls, state: State) -> Self:
         tagger = cls(HmmSettings.parse(state.values["settings"]))
-        tagger.scheme = Scheme("iob2", tuple(state.values["types"]))
-        tagger.words, tagger.events = state.values["words"], state.arrays["events"]
+        tagger.scheme, tagger.words = stored_scheme("iob2", state), list(state.strings("words"))
+        tagger.events = state.numbers("events", 5, None, kinds="i")
+        symbols, cells = BOUNDARY + 1 + len(tagger.words), len(tagger.scheme.types) + 1
+        limits = [symbols, symbols, symbols, cells * len(tagger.scheme)]
+        if tagger.events.min() < 0 or (tagger.events[:4].max(axis=1) >= limits).any():
+            raise ValueError("its counts are of words or labels that it does not have")
         return tagger
 
 

@@ -9,8 +9,10 @@ from nerblend.archive import State
 from nerblend.chain import Lattice, Scores
 from nerblend.corpus import Corpus, Integers, Scheme
 from nerblend.features.extract import Columns, Extractor
+from nerblend.taggers.base import stored_scheme
 
 NEVER = -300.0  # the weight of a step to a label that training never saw
+LARGEST = 1e5
 
 
 def lattice_of(scheme: Scheme, order: int) -> Lattice:
@@ -75,10 +77,17 @@ class Linear:
     @classmethod
     def restore(cls, state: State) -> "Linear":
         chain, extractor = state.part("chain"), Extractor.restore(state.part("extractor"))
-        scheme = Scheme(chain.values["scheme"], tuple(chain.values["types"]))
-        weights = np.zeros((sum(map(len, extractor.codes)), len(scheme)), np.float32)
-        weights.ravel()[chain.arrays["cells"]] = chain.arrays["weights"]
-        return cls(scheme, extractor, weights, chain.arrays["transitions"])
+        order = 2 if chain.arrays["transitions"].ndim == 3 else 1
+        scheme = stored_scheme(chain.values["scheme"], chain, order)
+        transitions = chain.numbers("transitions", *[len(scheme) + 1] * order, len(scheme))
+        attributes = sum(map(len, extractor.codes))
+        state.reserve(4 * attributes * len(scheme))
+        weights = np.zeros((attributes, len(scheme)), np.float32)
+        cells = chain.indices("cells", weights.size, None)
+        weights.ravel()[cells] = chain.numbers("weights", len(cells))
+        if max(abs(chain.arrays["weights"]).max(initial=0), abs(transitions).max()) > LARGEST:
+            raise ValueError("its weights are larger than training can make them")
+        return cls(scheme, extractor, weights, transitions)
 
 
 def no_transitions(labels: int, order: int = 1) -> np.ndarray:
