@@ -6,9 +6,8 @@ import os
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.harness import Bench
+from tests.benchmarks.harness import ROOT, Bench
 
-ROOT = Path(__file__).parents[2]
 NAMES = sorted(p.stem.removeprefix("bench_") for p in Path(__file__).parent.glob("bench_*.py"))
 MIRRORS = [ROOT / "resources/mirror", ROOT.parent / "shared/data", ROOT / "resources/downloads"]
 
@@ -24,10 +23,12 @@ def main():
         parser.error("the benchmarks need the real data; run `make data` first")
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     rows = []
-    for name in options.names or NAMES:
-        with tempfile.TemporaryDirectory() as work:
+    with tempfile.TemporaryDirectory() as folder:
+        for name in options.names or NAMES:
+            work = Path(folder, f"bench-{name}")
+            work.mkdir()
             module = importlib.import_module(f"tests.benchmarks.bench_{name}")
-            module.run(Bench(mirror, Path(work), options.scale, rows))
+            module.run(Bench(mirror, work, options.scale, rows))
 
     from tests.benchmarks.summary import summarise
 

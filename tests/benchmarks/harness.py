@@ -10,6 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+ROOT = Path(__file__).parents[2]
+RELEASE = "0b01fd4"
+
 # A child's peak memory starts at its parent's, so commands are started by a small process.
 LAUNCHER = """
 import os, subprocess, sys, time
@@ -72,6 +75,17 @@ class Bench:
                     raise RuntimeError(f"{argv} failed:\n{errors.read()}")
             runs.append(Measurement(*map(float, done.stdout.split())))
         return min(runs, key=lambda run: run.seconds)
+
+    def release(self):
+        """The environment in which `command` runs the last release, with its kernels compiled."""
+        folder = self.work.parent / "release"
+        environment = os.environ | {"PYTHONPATH": str(folder / "workflow")}
+        if not folder.exists():
+            folder.mkdir()
+            archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+            subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+            self.command(["nerblend", "step", "compile"], env=environment)
+        return environment
 
     def call(self, function, *arguments):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:

@@ -6,7 +6,10 @@ tokens) and optionally `allowed[token, label]`, which limits the paths.
 
 import numpy as np
 
-from nerblend.chain import kernels, simd
+from nerblend.chain import forward_backward, simd
+from nerblend.chain.batches import POSITION, SENTENCE, START, batches
+from nerblend.chain.best_path import best_paths
+from nerblend.chain.graph import Graph
 from nerblend.chain.lattice import Lattice
 from nerblend.chain.scores import Scores, checked_index, widened
 
@@ -29,7 +32,8 @@ def viterbi(
     labels = np.zeros(len(scores.index), np.int32)
     weights, table, index = _checked(lattice, edge_weights, scores, starts)
     mask = checked_mask(lattice, allowed, len(labels))
-    stuck = kernels.best_paths(lattice, weights, table, index, starts, mask, labels)
+    graph = Graph.weighted(lattice, weights)
+    stuck = best_paths(graph, weights[graph.edge], table, index, starts, mask, labels)
     if stuck >= 0:
         raise ChainError(f"no legal sequence of the allowed labels fits sentence {stuck + 1}.")
     return labels
@@ -45,30 +49,22 @@ def marginals(
     """The probability of each label at each token, and each sentence's log partition."""
     weights, table, index = _checked(lattice, edge_weights, scores, sentence_starts)
     mask = checked_mask(lattice, allowed, len(index))
-    order, bounds = batches(sentence_starts)
+    graph, lanes = Graph.weighted(lattice, weights), batches(sentence_starts)
+    lanes[:, :, POSITION] = lanes[:, :, START]
     by_column = simd.zeros(len(index), lattice.columns, np.float64)
-    own_row = np.arange(len(index), dtype=np.int32)[:, None].copy()
-    edge_psi = np.exp(weights - weights.max())
-    by_lane, _, _ = kernels.expect(
-        lattice, edge_psi, table, index, bounds, (0.0, 1.0), mask, NO_GOLD, own_row, by_column
-    )
+    by_lane, whole = np.zeros(lanes.shape[:2]), np.array([0, len(lanes)])
+    model = (graph, np.exp(weights[graph.edge] - weights.max()), table, index)
+    forward_backward.expect(*model, lanes, whole, (0.0, 1.0), mask, NO_GOLD, 0, by_column, by_lane)
     log_z = np.diff(sentence_starts) * weights.max()
-    log_z[order] += by_lane.ravel()[: len(order)]
+    np.add.at(log_z, lanes[:, :, SENTENCE], by_lane)
     if not np.isfinite(log_z).all():
         viterbi(lattice, edge_weights, scores, sentence_starts, allowed)
         raise ChainError("the scores differ by more than 600, too much to turn into probabilities.")
-    labels = range(lattice.column_label.max() + 1)
+    labels = np.arange(lattice.column_label.max() + 1)
+    if np.array_equal(lattice.column_label, labels):
+        return by_column[:, : len(labels)], log_z
     shares = [by_column[:, np.flatnonzero(lattice.column_label == i)].sum(axis=1) for i in labels]
     return np.column_stack(shares), log_z
-
-
-def batches(sentence_starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The sentences from longest to shortest, and their (start, end) in that order by lane."""
-    order = np.argsort(-np.diff(sentence_starts), kind="stable")
-    bounds = np.zeros((simd.padded(len(order)), 2), np.int64)
-    bounds[: len(order), 0] = sentence_starts[order]
-    bounds[: len(order), 1] = sentence_starts[order + 1]
-    return order, bounds.reshape(-1, simd.LANES, 2)
 
 
 def checked_mask(lattice: Lattice, allowed: np.ndarray | None, tokens: int) -> np.ndarray:

@@ -69,7 +69,10 @@ class Lattice(NamedTuple):
         return np.where(keys[edge] == wanted, edge, -1)
 
     def edge_column(self) -> np.ndarray:
-        return np.repeat(self.group_column, np.diff(self.group_starts))
+        return self.group_column[self.edge_group()]
+
+    def edge_group(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.group_target)), np.diff(self.group_starts))
 
 
 def _pairs(legal: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nerblend.chain import kernels, simd
+from nerblend.chain import simd, sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +50,23 @@ class Design:
         counts = np.bincount(self.attributes, minlength=self.size)
         return np.append(0, np.cumsum(counts)), rows[np.argsort(self.attributes, kind="stable")]
 
+    @cached_property
+    def row_uses(self) -> np.ndarray:
+        """How many tokens have each row."""
+        uses = np.zeros(self.rows, np.int64)
+        for rows in self.index.T:
+            uses += np.bincount(rows, minlength=self.rows)
+        return uses
+
+    @cached_property
+    def slot_ranges(self) -> tuple[np.ndarray, np.ndarray]:
+        """The lowest and the highest row in each column of `index`."""
+        return self.index.min(axis=0), self.index.max(axis=0)
+
     def scores(self, weights: np.ndarray) -> Scores:
         """The scores under `weights`, which has a row for each attribute."""
         table = simd.zeros(self.rows, weights.shape[1], np.float64)
-        kernels.add_rows(self.row_starts, self.attributes, widened(weights), table)
+        sums.add_rows(self.row_starts, self.attributes, widened(weights), table)
         return Scores(table[:, : weights.shape[1]], self.index)
 
     def counts(
@@ -64,7 +77,7 @@ class Design:
         for rows in (self.index if tokens is None else self.index[tokens]).T:
             np.add.at(by_row.ravel(), rows * np.int64(by_row.shape[1]) + column, np.float32(1))
         counts = simd.zeros(self.size, columns, np.float32)
-        kernels.add_rows(*self.transposed, by_row, counts)
+        sums.add_rows(*self.transposed, by_row, counts)
         return counts[:, :columns]
 
 

@@ -69,6 +69,20 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to bring an element into the processor's cache."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        address = builder.bitcast(_address(context, builder, array, *values), cgutils.voidptr_t)
+        arguments = [address, *map(ir.IntType(32), (0, 3, 1))]  # to read, keep close, as data
+        kind = ir.FunctionType(ir.VoidType(), [each.type for each in arguments])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, arguments)
+
+    return types.void(array, types.intp), generate
+
+
+@intrinsic
 def splat(_: Any, array: Any, number: Any) -> Any:
     """`number` in every lane, in the precision of `array`."""
 
