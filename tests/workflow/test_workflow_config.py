@@ -53,6 +53,25 @@ def test_a_new_method_is_featured_and_tested():
     assert genes.describe().comparisons["other"] == (("svm", "hmm"), ("svm", "bootstrap"))
 
 
+def test_a_files_reading_options_go_on_top_of_the_studys():
+    outputs = [{"path": "x/a.txt", "map": {"B": "D"}, "label_column": 3}, "n=b.txt::types=E"]
+    mine = MINE | {"reading": {"map": {"A": "C", "B": "C"}}, "pools": {"p": {"outputs": outputs}}}
+    study = resolve({"studies": {"mine": mine}}).studies["mine"]
+    assert study.corpora()["test"] == ["gold.iob2::map=A=C::map=B=C"]
+    assert study.outputs("p") == {
+        "a": "x/a.txt::map=A=C::map=B=D::label-column=3",
+        "n": "b.txt::map=A=C::map=B=C::types=E",
+    }
+
+
+def test_a_config_file_that_is_missing_is_named(tmp_path):
+    done = run(
+        BIN / "nerblend", "run", ".", "--", "--configfile=no.yaml", cwd=tmp_path, check=False
+    )
+    assert done.returncode == 1
+    assert done.stdout.splitlines()[-1].startswith("no.yaml: there is no such config file")
+
+
 def test_a_tagger_setting_can_be_changed_alone():
     assert resolve({"taggers": {"crf-basic": {"c2": 3}}}).taggers["crf-basic"]["kind"] == "crf"
 
@@ -90,6 +109,8 @@ def test_files_are_named_by_their_stem_unless_a_name_is_given():
             {"studies": {"genes-fly": {"bootstrap": {"x": 1}}}},
             "bootstrap: bad settings (x: unknown",
         ),
+        (jnlpba(test={"path": "a", "colum": 2}), 'jnlpba.test: a: unknown option "colum"'),
+        (jnlpba(reading={"scheme": "x"}), "jnlpba.reading: unknown scheme"),
         ({"only": ["genes"]}, "only: there is no study 'genes'"),
         ({"taggers": {"hmm": {"order": 2}}}, "taggers.hmm: bad settings (order: unknown key)"),
         ({"sources": {"flybase_release": "latest"}}, "sources.flybase_release: "),

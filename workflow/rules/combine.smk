@@ -4,7 +4,7 @@
 rule pool:
     """Align a pool's outputs with the gold; score them, and the methods that need no labels."""
     input:
-        unpack(pool_inputs),
+        pool_inputs,
     output:
         counts="<results>/{study}/counts/{pool}/whole.json",
         prepared="<results>/{study}/counts/{pool}/pool.zip",
@@ -19,12 +19,12 @@ rule pool:
         **needs("pool"),
     params:
         files=pool_arguments,
-        names=lambda w: [pool_systems(w), subsets(w)],
+        prepared=lambda w, output: options(prepared=output.get("prepared", [])),
         settings=settings("tie_order"),
         code=code_version("step pool"),
     shell:
         "nerblend step pool --name {wildcards.pool:q} --settings {params.settings:q}"
-        " -o {output.counts:q} {params.files:q} 2> {log:q}"
+        " -o {output.counts:q} {params.prepared:q} {params.files:q} 2> {log:q}"
 
 
 use rule pool as single_system with:
@@ -110,8 +110,8 @@ rule span_ablations:
 rule tagger_ablations:
     """Train and score an ensemble tagger without each of its parts."""
     input:
-        training=files("training"),
-        test=files("test"),
+        training=lambda w: corpus_files(w.study, "training"),
+        test=lambda w: corpus_files(w.study, "test"),
         parse=lambda w: parses(w.study, "training", [w.tagger]),
         test_parse=lambda w: parses(w.study, "test", [w.tagger]),
         kernels=KERNELS,
@@ -127,11 +127,12 @@ rule tagger_ablations:
     resources:
         **needs("tagger_ablations"),
     params:
+        corpora=lambda w: corpus_arguments(w.study, "training") + corpus_arguments(w.study, "test"),
         parse=lambda w, input: options(parse=input.parse, test_parse=input.test_parse),
         settings=tagger_settings,
         code=code_version("step tagger-ablations"),
     shell:
-        "nerblend step tagger-ablations {input.training:q} {input.test:q} --tagger {wildcards.tagger}"
+        "nerblend step tagger-ablations {params.corpora:q} --tagger {wildcards.tagger}"
         " --settings {params.settings:q} {params.parse:q} -o {output:q} 2> {log:q}"
 
 

@@ -15,9 +15,11 @@ from nerblend.launch.config import resolve
 from nerblend.launch.inputs import (
     SOURCE_FILES,
     SOURCE_FOLDERS,
+    argument,
     bundled,
     companions,
     locate,
+    parts,
     source_version,
 )
 from nerblend.launch.lock import claim_folder
@@ -51,7 +53,8 @@ ENVIRONMENT = "../envs/nerblend.yaml"
 # Short jobs that long ones wait for go first; the rest go longest first.
 FIRST = 10_000
 
-TRAINING_CORPORA = {"training": "training", "noisy": "noisy", "gold": "abstracts"}
+TRAINING_CORPORA = {"training": "training", "training-only": "training-only", "noisy": "noisy"}
+TRAINING_CORPORA |= {"gold": "abstracts"}
 
 
 # Wildcards
@@ -70,7 +73,8 @@ wildcard_constraints:
     tagger=one_of(CONFIG.taggers),
     train=one_of(TRAINING_CORPORA),
     test="abstracts|papers",
-    corpus="training|test|noisy|abstracts|papers",
+    on=r"(\.development)?",
+    corpus="training|training-only|development|test|noisy|abstracts|papers",
     pool=r"[\w-]+",
     shard=r"\d+",
     size=r"\d+",
@@ -146,16 +150,23 @@ def files(key):
     return paths
 
 
+def label_files(entries):
+    """The inputs of a job that reads these files of the config, which may have options."""
+    paths = list(dict.fromkeys(locate(file) for entry in entries for file in parts(entry)))
+    return paths + companions(paths)
+
+
+def label_arguments(entries):
+    """The same files as a command takes them."""
+    return [argument(entry, folder(rules.manifest.output[0])) for entry in entries]
+
+
 def abstracts(wildcards):
     return files("abstracts")(wildcards) or ["<results>/{study}/pubmed/abstracts.PubTator"]
 
 
 def gold_config(wildcards):
     return STUDIES[wildcards.study].tests()[wildcards.test]
-
-
-def gold_files(wildcards):
-    return [locate(entry) for entry in gold_config(wildcards).files]
 
 
 def tests(wildcards):
@@ -168,13 +179,24 @@ def experiments(wildcards):
 
 
 def corpus(study, name):
-    if STUDIES[study].kind == "combination":
-        return locate(getattr(STUDIES[study], name))
+    """A corpus that the workflow makes."""
     return f"<results>/{study}/corpora/{name}.{'iob2' if name == 'noisy' else 'jsonl'}"
 
 
-def training_corpus(wildcards):
-    return corpus(wildcards.study, TRAINING_CORPORA[wildcards.train])
+def corpus_entries(study, name):
+    return STUDIES[study].corpora().get(name, [corpus(study, name)])
+
+
+def corpus_files(study, name):
+    return label_files(corpus_entries(study, name))
+
+
+def corpus_arguments(study, name):
+    return label_arguments(corpus_entries(study, name))
+
+
+def tagged(wildcards):
+    return "development" if wildcards.on else "test"
 
 
 def gold_corpora(wildcards):
@@ -182,7 +204,7 @@ def gold_corpora(wildcards):
 
 
 def shard_count(study, name):
-    return STUDIES[study].parser.shards if name in ("training", "noisy") else 1
+    return STUDIES[study].parser.shards if name in ("training", "training-only", "noisy") else 1
 
 
 def parses(study, name, taggers):
@@ -210,35 +232,31 @@ def parser_choice(wildcards, input):
 
 def pool_systems(wildcards):
     """Each system's name and output file."""
-    pool = STUDIES[wildcards.study].pools[wildcards.pool]
-    given = {name: locate(entry) for name, entry in named(pool.outputs).items()}
-    return given | {
-        tagger: f"<results>/{wildcards.study}/predictions/{tagger}.iob2" for tagger in pool.taggers
+    study = STUDIES[wildcards.study]
+    return study.outputs(wildcards.pool) | {
+        tagger: f"<results>/{wildcards.study}/predictions/{tagger}.iob2"
+        for tagger in study.pools[wildcards.pool].taggers
     }
 
 
 def subsets(wildcards):
-    entries = named(STUDIES[wildcards.study].subsets)
-    return {name: locate(entry) for name, entry in entries.items()}
+    return named(STUDIES[wildcards.study].subsets)
 
 
 def pool_inputs(wildcards):
-    study = STUDIES[wildcards.study]
-    return {
-        "gold": locate(study.test),
-        "systems": list(pool_systems(wildcards).values()),
-        "training": [locate(study.training)] if study.training else [],
-        "subsets": list(subsets(wildcards).values()),
-    }
+    corpora = [corpus_entries(wildcards.study, name) for name in ("test", "training")]
+    entries = [*sum(corpora, []), *pool_systems(wildcards).values(), *subsets(wildcards).values()]
+    return label_files(entries)
 
 
-def pool_arguments(wildcards, input, output):
+def pool_arguments(wildcards):
+    systems, lists = pool_systems(wildcards), subsets(wildcards)
     named_files = options(
-        training=input.training,
-        subset=pairs(subsets(wildcards), input.subsets),
-        prepared=output.get("prepared", []),
+        training=corpus_arguments(wildcards.study, "training"),
+        subset=pairs(lists, label_arguments(lists.values())),
     )
-    return [*named_files, "--", input.gold, *pairs(pool_systems(wildcards), input.systems)]
+    gold = corpus_arguments(wildcards.study, "test")
+    return [*named_files, "--", *gold, *pairs(systems, label_arguments(systems.values()))]
 
 
 def count_parts(wildcards):
@@ -306,7 +324,7 @@ def uses_pubmed(study):
 
 def raw_inputs(study):
     """Every file that a study starts from."""
-    paths = [locate(entry) for entry in STUDIES[study].files()]
+    paths = [locate(file) for entry in STUDIES[study].files() for file in parts(entry)]
     if uses_pubmed(study):
         paths.append(f"<results>/{study}/pubmed/abstracts.PubTator")
     if parses(study, "test", study_taggers(study)):

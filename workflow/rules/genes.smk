@@ -30,7 +30,7 @@ rule gene_predict:
     """Tag one gold corpus by every method, as trained on one corpus."""
     input:
         test="<results>/{study}/corpora/{test}.jsonl",
-        training=training_corpus,
+        training=lambda w: corpus(w.study, TRAINING_CORPORA[w.train]),
         models=lambda w: [
             f"<results>/{w.study}/models/{w.train}/{name}.model" for name in gene_methods(w)
         ],

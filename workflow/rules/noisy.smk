@@ -4,8 +4,7 @@
 rule gene_gold:
     """Tokenise a gold corpus, and set its names apart from mentions of families and domains."""
     input:
-        files=gold_files,
-        companions=lambda w: companions(gold_files(w)),
+        lambda w: label_files(gold_config(w).files),
     output:
         names="<results>/{study}/corpora/{test}.jsonl",
         related="<results>/{study}/corpora/{test}.related.jsonl",
@@ -19,10 +18,11 @@ rule gene_gold:
     resources:
         **needs("gene_gold"),
     params:
+        files=lambda w: label_arguments(gold_config(w).files),
         settings=settings("types", "related", "documents", within=gold_config),
         code=code_version("step gene-gold"),
     shell:
-        "nerblend step gene-gold {input.files:q} --settings {params.settings:q}"
+        "nerblend step gene-gold {params.files:q} --settings {params.settings:q}"
         " -o {output.names:q} --related {output.related:q} 2> {log:q}"
 
 

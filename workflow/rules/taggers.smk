@@ -28,7 +28,7 @@ rule parse:
     """Parse one shard of a corpus, or look its sentences up in the given parses."""
     input:
         unpack(lambda w: parser_inputs(w.study)),
-        corpus=lambda w: corpus(w.study, w.corpus),
+        corpus=lambda w: corpus_files(w.study, w.corpus),
         companions=lambda w: companions(parser_inputs(w.study)["model"]),
     output:
         "<results>/{study}/parses/{corpus}.{shard}.conllu",
@@ -42,19 +42,20 @@ rule parse:
     resources:
         **needs("parse"),
     params:
+        corpus=lambda w: corpus_arguments(w.study, w.corpus),
         parser=parser_choice,
         model=settings("model", within=lambda w: STUDIES[w.study].parser),
         shards=lambda w: shard_count(w.study, w.corpus),
         code=code_version("step parse"),
     shell:
-        "nerblend step parse {input.corpus:q} {params.parser:q} --shard {wildcards.shard}"
+        "nerblend step parse {params.corpus:q} {params.parser:q} --shard {wildcards.shard}"
         " --shards {params.shards} -o {output:q} 2> {log:q}"
 
 
 rule train:
     """Train one tagger on one corpus."""
     input:
-        corpus=training_corpus,
+        corpus=lambda w: corpus_files(w.study, TRAINING_CORPORA[w.train]),
         parse=lambda w: parses(w.study, TRAINING_CORPORA[w.train], [w.tagger]),
         kernels=KERNELS,
     output:
@@ -70,33 +71,35 @@ rule train:
     resources:
         **needs("train"),
     params:
+        corpus=lambda w: corpus_arguments(w.study, TRAINING_CORPORA[w.train]),
         parse=lambda w, input: options(parse=input.parse),
         settings=tagger_settings,
         code=tagger_code("train"),
     shell:
-        "nerblend train {input.corpus:q} --settings {params.settings:q} {params.parse:q}"
+        "nerblend train {params.corpus:q} --settings {params.settings:q} {params.parse:q}"
         " --threads {threads} -o {output:q} 2> {log:q}"
 
 
 rule tag:
-    """Tag a combination study's test set with one trained tagger."""
+    """Tag a combination study's test or development set with one trained tagger."""
     input:
-        model="<results>/{study}/models/training/{tagger}.model",
-        corpus=files("test"),
-        parse=lambda w: parses(w.study, "test", [w.tagger]),
+        model=lambda w: f"<results>/{w.study}/models/training{w.on and '-only'}/{w.tagger}.model",
+        corpus=lambda w: corpus_files(w.study, tagged(w)),
+        parse=lambda w: parses(w.study, tagged(w), [w.tagger]),
     output:
-        "<results>/{study}/predictions/{tagger}.iob2",
+        "<results>/{study}/predictions/{tagger}{on}.iob2",
     log:
-        "<logs>/{study}/tag/{tagger}.log",
+        "<logs>/{study}/tag/{tagger}{on}.log",
     benchmark:
-        "<results>/benchmarks/tag/{study}.{tagger}.tsv"
+        "<results>/benchmarks/tag/{study}.{tagger}{on}.tsv"
     priority: FIRST
     conda:
         ENVIRONMENT
     resources:
         **needs("tag"),
     params:
+        corpus=lambda w: corpus_arguments(w.study, tagged(w)),
         parse=lambda w, input: options(parse=input.parse),
         code=tagger_code("tag"),
     shell:
-        "nerblend tag {input.model:q} {input.corpus:q} {params.parse:q} -o {output:q} 2> {log:q}"
+        "nerblend tag {input.model:q} {params.corpus:q} {params.parse:q} -o {output:q} 2> {log:q}"

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from nerblend.bundle import ROOT
 from nerblend.errors import InputError
-from nerblend.launch.inputs import SOURCE_FILES, SOURCE_FOLDERS
+from nerblend.launch.inputs import SOURCE_FILES, SOURCE_FOLDERS, parts
 from nerblend.overlay import overlay
 from nerblend.sources.table import SourceSettings
 from nerblend.studies.config import Distinct, Name, Resampling, Section, StudyConfig
@@ -104,7 +104,11 @@ def _keys(model: type[BaseModel], place: list[str]) -> list[str]:
 
 
 def _study_problems(place: str, study: StudyConfig, taggers: Collection[str]) -> Iterator[str]:
-    files = [*study.files(), study.parser.model, *study.parser.parses]
+    files = [
+        *(f for e in study.files() for f in parts(e)),
+        study.parser.model,
+        *study.parser.parses,
+    ]
     sources = [file.removeprefix("source:") for file in files if file.startswith("source:")]
     yield from _unknown(place, sources, SOURCE_FILES + SOURCE_FOLDERS, "source")
     for key, names in study.tagger_lists().items():

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from nerblend.bundle import ROOT
+from nerblend.formats.source import Source
 from nerblend.sources.table import TABLE, SourceSettings, read_sources, select
 
 SOURCE_FILES = [source.name for source in read_sources(TABLE, SourceSettings())]
@@ -11,6 +12,25 @@ SOURCE_FOLDERS = sorted(
     {str(folder) for name in SOURCE_FILES for folder in PurePosixPath(name).parents[:-1]}
     | {name for name in SOURCE_FILES if name.startswith("models/")}
 )
+
+
+def parts(entry: str) -> list[str]:
+    """A file without its reading options, and the other files that they need."""
+    source = Source.of(entry)
+    files = [source.path, source.own.get("text")]
+    files += [source.path.with_name("meta.json")] if "rule" in source.own else []
+    return [str(file) for file in files if file]
+
+
+def argument(entry: str, results: str) -> str:
+    """A file with its reading options, as a command takes it."""
+    source = Source.of(entry)
+
+    def on_disk(file: object) -> Path:
+        return Path(locate(str(file)).replace("<results>", results))
+
+    own = {key: on_disk(value) if key == "text" else value for key, value in source.own.items()}
+    return str(Source(on_disk(source.path), own))
 
 
 def locate(entry: str) -> str:

@@ -25,6 +25,9 @@ def run_snakemake(folder: Path, configfiles: list[Path], arguments: list[str]) -
         parser, args = parse_args([f"--snakefile={WORKFLOW / 'Snakefile'}", *arguments])
         args.directory = folder
         args.configfile = [*configfiles, *(args.configfile or [])]
+        for path in map(Path, args.configfile):
+            if not path.is_file():
+                raise InputError(f"there is no such config file in {Path.cwd()}.", path)
         if args.cores is None and args.jobs is None:
             args.cores = available_cpu_count()
         if " " in sys.executable and args.executor not in (None, "local", "dryrun", "touch"):

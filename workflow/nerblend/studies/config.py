@@ -1,11 +1,14 @@
 """What the configs of all kinds of study share. config/README.md explains each key."""
 
 import re
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, NonNegativeInt, PositiveInt
 
+from nerblend.formats.options import ReadOptions, parse_options
+from nerblend.formats.source import Source, stem
 from nerblend.settings import Settings
 from nerblend.studies.description import Description
 
@@ -26,6 +29,20 @@ def _file(file: str) -> str:
     return file
 
 
+def _with_options(given: Any) -> Any:
+    """A file of labels may be a mapping of `path` and reading options."""
+    if isinstance(given, Mapping):
+        return str(Source.of(given))
+    if isinstance(given, str):
+        Source.of(given)
+    return given
+
+
+def _reading(given: dict[str, Any]) -> dict[str, Any]:
+    ReadOptions.of(**given)
+    return given
+
+
 def _distinct(items: tuple[Any, ...]) -> tuple[Any, ...]:
     for item in items:
         if items.count(item) > 1:
@@ -35,18 +52,32 @@ def _distinct(items: tuple[Any, ...]) -> tuple[Any, ...]:
 
 Name = Annotated[str, AfterValidator(_name)]
 File = Annotated[str, AfterValidator(_file)]
+LabelFile = Annotated[File, BeforeValidator(_with_options, json_schema_input_type=str | dict)]
+Reading = Annotated[dict[str, Any], AfterValidator(_reading)]
 Distinct = Annotated[tuple[T, ...], AfterValidator(_distinct)]
 
 
 def name_and_file(entry: str) -> tuple[str, str]:
     """An entry is `NAME=FILE`, or a file that is named after its stem."""
-    if explicit := re.fullmatch(r"([^/=]+)=(.+)", entry):
+    if explicit := re.fullmatch(r"((?:(?!::)[^/=])+)=(.+)", entry):
         return explicit[1], explicit[2]
-    return Path(re.sub(r"^(source|sample):|\.gz$", "", entry)).stem, entry
+    return file_name(entry), entry
+
+
+def file_name(entry: str) -> str:
+    return stem(Source.of(re.sub(r"^(source|sample):", "", entry)).path)
 
 
 def named(entries: tuple[str, ...]) -> dict[str, str]:
     return dict(map(name_and_file, entries))
+
+
+def with_reading(entry: str, reading: Mapping[str, Any]) -> str:
+    """A file with a study's reading options, and its own on top of them."""
+    source = Source.of(entry)
+    options = source.options(ReadOptions.of(**reading))
+    own = {name: getattr(options, name) for name in (*parse_options(reading), *source.own)}
+    return str(replace(source, own=own)) if reading else entry
 
 
 class Section(Settings):
@@ -76,8 +107,12 @@ class StudyConfig(Section):
     ablate: bool = False
 
     def files(self) -> list[str]:
-        """Every file that the study starts from, but for the parser's."""
+        """Every file that the study starts from, but for the parser's, with its options."""
         return []
+
+    def corpora(self) -> dict[str, list[str]]:
+        """The files of each corpus that taggers read as it is given."""
+        return {}
 
     def tagger_lists(self) -> dict[str, tuple[str, ...]]:
         """The names of the taggers that it trains, by the key that lists them."""

@@ -1,5 +1,6 @@
 """The config of a combination study. config/README.md explains each key."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
@@ -7,11 +8,15 @@ from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 from nerblend.studies.config import (
     Distinct,
     File,
+    LabelFile,
     Name,
+    Reading,
     Section,
     StudyConfig,
+    file_name,
     name_and_file,
     named,
+    with_reading,
 )
 from nerblend.studies.description import Description, Pairs
 
@@ -64,12 +69,30 @@ class Protocol(StudyConfig, PoolSettings, SplitSettings):
         )
 
 
+class Output(Section):
+    """A system's output: `[NAME=]FILE`, or a mapping of these keys and reading options."""
+
+    name: str
+    path: LabelFile
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_any_form(cls, given: Any) -> Any:
+        if isinstance(given, str):
+            return dict(zip(("name", "path"), name_and_file(given), strict=True))
+        if not isinstance(given, Mapping) or not isinstance(given.get("path"), str):
+            raise ValueError("expected a file, or a mapping with `path`")
+        options = {key: value for key, value in given.items() if key not in cls.model_fields}
+        files = {key: options | {"path": given[key]} for key in given.keys() - options - {"name"}}
+        return {"name": given.get("name", file_name(given["path"])), **files}
+
+
 class PoolConfig(Section):
-    outputs: Distinct[File] = ()
+    outputs: tuple[Output, ...] = ()
     taggers: Distinct[Name] = ()
 
     def systems(self) -> list[str]:
-        return [*(name_and_file(entry)[0] for entry in self.outputs), *self.taggers]
+        return [*(output.name for output in self.outputs), *self.taggers]
 
     @model_validator(mode="after")
     def _has_distinct_systems(self) -> Self:
@@ -82,8 +105,9 @@ class PoolConfig(Section):
 
 
 class CombinationConfig(Protocol):
-    test: File
-    training: File | None = None
+    test: LabelFile
+    training: LabelFile | None = None
+    reading: Reading = {}
     subsets: Distinct[File] = ()
     pools: dict[Name, PoolConfig]
 
@@ -100,9 +124,21 @@ class CombinationConfig(Protocol):
         """The pools that have something to combine; a pool of one system is only scored."""
         return [name for name, pool in self.pools.items() if len(pool.systems()) > 1]
 
+    def corpora(self) -> dict[str, list[str]]:
+        given = {"training": [self.training], "test": [self.test]}
+        return {
+            name: [with_reading(file, self.reading) for file in files if file]
+            for name, files in given.items()
+        }
+
+    def outputs(self, pool: str) -> dict[str, str]:
+        """The files of a pool's systems that are not trained here, by name."""
+        return {o.name: with_reading(o.path, self.reading) for o in self.pools[pool].outputs}
+
     def files(self) -> list[str]:
-        outputs = [file for pool in self.pools.values() for file in named(pool.outputs).values()]
-        return [*filter(None, [self.training, self.test]), *named(self.subsets).values(), *outputs]
+        outputs = [file for pool in self.pools for file in self.outputs(pool).values()]
+        corpora = [file for files in self.corpora().values() for file in files]
+        return [*corpora, *named(self.subsets).values(), *outputs]
 
     def tagger_lists(self) -> dict[str, tuple[str, ...]]:
         return {f"pools.{name}.taggers": pool.taggers for name, pool in self.pools.items()}

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, NonNegativeInt
 
 from nerblend.sources.pubmed import PubmedSettings
-from nerblend.studies.config import Distinct, File, Name, Section, StudyConfig
+from nerblend.studies.config import Distinct, File, LabelFile, Name, Section, StudyConfig
 from nerblend.studies.description import Description, Pairs
 
 COMBINED = ("switch", "constrained")
@@ -21,7 +21,7 @@ class GoldSettings(Section):
 
 
 class GoldConfig(GoldSettings):
-    files: Distinct[File] = Field(min_length=1)
+    files: Distinct[LabelFile] = Field(min_length=1)
     development: tuple[str, ...] = ()
     source: str = ""
 
