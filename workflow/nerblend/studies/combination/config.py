@@ -125,7 +125,7 @@ class CombinationConfig(Protocol):
         return [name for name, pool in self.pools.items() if len(pool.systems()) > 1]
 
     def corpora(self) -> dict[str, list[str]]:
-        given = {"training": [self.training], "test": [self.test]}
+        given: dict[str, list[str | None]] = {"training": [self.training], "test": [self.test]}
         return {
             name: [with_reading(file, self.reading) for file in files if file]
             for name, files in given.items()
