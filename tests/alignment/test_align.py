@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from nerblend.alignment.align import locate, read_aligned, read_systems
+from nerblend.alignment.align import read_aligned, read_systems
+from nerblend.alignment.transfer import locate
 from nerblend.errors import InputError
 from nerblend.formats.read import read
 from nerblend.formats.write import write
@@ -32,9 +33,9 @@ def test_an_offset_file_must_hold_every_document(gold, tmp_path):
     part = read(save(tmp_path / "part", conll(SECOND)))
     write(tmp_path / "part.pubtator", part.corpus, part.spans)
     with pytest.raises(InputError, match=r'document "101" \(.*gold:3\) is missing'):
-        read_aligned(tmp_path / "part.pubtator", gold)
+        read_aligned(gold.path, [tmp_path / "part.pubtator"])
     with pytest.raises(InputError, match=r'part.pubtator:1: expected "binds"'):
-        read_aligned(save(tmp_path / "part.pubtator", "1|t|IL-2 gene blocks it\n"), gold)
+        read_aligned(gold.path, [save(tmp_path / "part.pubtator", "1|t|IL-2 gene blocks it\n")])
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,8 @@ from tests.benchmarks.harness import quickest
 
 
 def one_split(method, corpus, gold, outputs):
-    labelled = corpus.in_documents(draw_split(corpus, gold, 10, 1, 2005, every_type=False))
+    drawn = draw_split(corpus, corpus.mentions(gold), 10, 1, 2005, every_type=False)
+    labelled = corpus.in_documents(drawn)
 
     def fit_and_decode():
         return create(method).fit(corpus, outputs, gold, labelled).predict(corpus, outputs)

@@ -1,12 +1,14 @@
 import pytest
 
-from nerblend.corpus import Corpus, Spans
+from nerblend.corpus import Corpus, Mentions
 from nerblend.errors import InputError
 from nerblend.evaluation.splits import draw_split, sizes_for
 
 IDS = [str(100 + i) for i in range(30)]
 CORPUS = Corpus.of([[["a"]]] * 30, IDS)
-GOLD = Spans.of([(i, i + 1, {3: "rare", 7: "scarce"}.get(i, "common")) for i in range(30)])
+GOLD = Mentions.of(
+    [(2 * i, 2 * i + 1, {3: "rare", 7: "scarce"}.get(i, "common")) for i in range(30)]
+)
 
 
 def test_a_split_holds_every_type_and_depends_on_seed_size_and_number():

@@ -39,7 +39,7 @@ def test_pubtator(content, tmp_path):
     labelled = read(save(tmp_path / "a.txt", content))
     assert labelled.corpus.document_ids == ("7", "8")
     assert names(labelled) == ["IL - 2", "β - catenin", "hMSH2", "T & B cells"]
-    assert [(n.line, n.kind.split(", ")[-1]) for n in labelled.notes] == [
+    assert [(n.line, n.kind.split(", ")[-1]) for n in labelled.all_notes] == [
         (5, "widened"),
         (7, "left out"),
     ]
@@ -65,7 +65,7 @@ def test_the_longest_of_overlapping_mentions_stays(places):
     mentions = tuple(Mention(2 * start, 2 * end - 1, "x") for start, end in places)
     labelled = to_labelled([Document("1", "a " * 10, mentions)])
     assert labelled.spans.triples() == sorted(kept)
-    assert len(labelled.notes) == len(places) - len(kept)
+    assert len(labelled.all_notes) == len(places) - len(kept)
 
 
 def test_brat_counts_its_own_line_ends(tmp_path):

@@ -89,6 +89,11 @@ FORMS = {
 }
 
 
+def oddities(result):
+    """The warnings, less the one that only the system has the type DNA."""
+    return [line for line in result.err.splitlines() if "its types differ" not in line]
+
+
 @pytest.fixture
 def score(nerblend, tmp_path):
     def run(found, *options, gold=None, name="found"):
@@ -105,7 +110,7 @@ def test_a_form_gives_the_clean_counts_on_either_side(name, nerblend, tmp_path):
     for pair in ((clean[0], saved[1]), (saved[0], clean[1])):
         result = nerblend("score", *pair, "--format", "tsv", "--repair", "drop")
         assert counts(result) == COUNTS
-        assert not result.err or name == "title-and-header"
+        assert not oddities(result) or name == "title-and-header"
     if not name.startswith(("labels-only", "placeholders")):
         assert read_corpus(saved[0]).words.strings() == read(clean[0]).corpus.words.strings()
 
@@ -136,7 +141,7 @@ def test_types_in_another_case_take_the_gold_spelling(score):
 
 def test_breaks_inside_an_entity_do_not_cut_it(score):
     result = score(conll(SYSTEM, "{}\t{}\n".format), "--repair", "drop")
-    assert (counts(result), result.err) == (COUNTS, "")
+    assert (counts(result), oddities(result)) == (COUNTS, [])
 
 
 def test_io_joins_adjacent_entities(score):

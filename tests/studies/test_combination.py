@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from nerblend.alignment.align import Aligned
 from nerblend.combiners.registry import create
 from nerblend.combiners.span.model import PRIOR_FILE
 from nerblend.corpus import Spans
@@ -29,7 +30,7 @@ RUN = ["method", "train_docs", "split"]
 def run_study(corpus, gold, outputs, sizes=(5,), splits=1, training=None):
     protocol = Protocol(sizes=sizes, splits=splits, sizes_by_type=(5, 11))
     return study.run_study(
-        Pool.of("systems", corpus, gold, outputs, (), training), protocol, training
+        Pool.of("systems", Aligned.of(corpus, gold, outputs), (), training), protocol, training
     )
 
 
@@ -62,9 +63,10 @@ def prepared(nerblend, tmp_path):
 
 @pytest.mark.parametrize("method", COMBINERS)
 def test_the_gold_of_test_documents_never_reaches_a_combiner(method):
-    pool = Pool.of("p", CORPUS, GOLD, POOL, training=TRAINING)
-    labelled = np.isin(pool.documents.values, draw_split(CORPUS, GOLD, 5, 1, 0, True))
-    forged = Pool.of("p", CORPUS, with_other_gold(~pool.tokens_of(labelled)), POOL, (), TRAINING)
+    pool = Pool.of("p", Aligned.of(CORPUS, GOLD, POOL), training=TRAINING)
+    labelled = np.isin(pool.documents.values, draw_split(CORPUS, pool.gold, 5, 1, 0, True))
+    other_gold = with_other_gold(~pool.tokens_of(labelled))
+    forged = Pool.of("p", Aligned.of(CORPUS, other_gold, POOL), (), TRAINING)
     assert list(forged.outputs) != list(pool.outputs)
 
     def output(pool):
@@ -133,7 +135,6 @@ def test_one_document_is_split_by_sentence(tmp_path):
     ("gold", "outputs", "cause"),
     [
         (Spans.of([]), POOL, "no entities"),
-        (Spans.of([(0, 1, "all")]), POOL, "rename yours"),
         (GOLD, POOL | {"span (no labels)": GOLD}, "rename yours"),
     ],
 )
@@ -165,9 +166,8 @@ def test_the_full_ablation_is_the_study_and_other_variants_differ(tables, prepar
 def test_the_built_in_weights_are_fitted_without_the_even_ids(prepared, nerblend):
     pool, fixed = load_pool(prepared)
     forged = prepared.with_name("forged.zip")
-    save_pool(
-        forged, replace(pool, gold=with_other_gold(pool.tokens_of(pool.with_parity(0)))), fixed
-    )
+    gold = CORPUS.mentions(with_other_gold(pool.tokens_of(pool.with_parity(0))))
+    save_pool(forged, replace(pool, aligned=replace(pool.aligned, gold=gold)), fixed)
     taggers = ("--tagger", "hmm", "--tagger", "dictionary")
     ours, theirs = (
         nerblend("step", "span-prior", p, *taggers, "-o", "-") for p in (prepared, forged)

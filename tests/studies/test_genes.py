@@ -20,7 +20,7 @@ SAMPLE = ROOT / "resources/sample/human"
 
 
 def names(*places):
-    return Spans.of((place, place + 1, "Gene") for place in places)
+    return CORPUS.mentions(Spans.of((place, place + 1, "Gene") for place in places))
 
 
 CORPUS = Corpus.of([[["wg", "Wg", "kinases", "wg"]], [["hh", "wg"], ["the", "the"]]], ["a", "b"])
@@ -65,7 +65,7 @@ def test_gold_keeps_the_chosen_documents_and_a_name_inside_a_family(gold_file):
     settings = GoldSettings(types=["Protein"], related=["Family"], documents=[1])
     gold = read_gold([gold_file], settings)
     assert gold.corpus.document_ids == ("1",)
-    assert (gold.names.triples(), gold.related.triples()) == ([(0, 1, "Gene")], [(0, 2, "Gene")])
+    assert (gold.names.triples(), gold.related.triples()) == ([(0, 3, "Gene")], [(0, 11, "Gene")])
 
 
 @pytest.mark.parametrize(

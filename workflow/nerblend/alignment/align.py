@@ -1,62 +1,170 @@
-"""Put the entities of several files on one corpus. Nothing is cut, padded or shifted."""
+"""Put the gold and several systems' mentions on one text."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from nerblend.alignment.search import Letters, place
-from nerblend.alignment.spelling import first_fault, mismatch, respellings
-from nerblend.corpus import Corpus, Flags, Spans
-from nerblend.errors import InputError
+from nerblend.alignment.spelling import first_fault
+from nerblend.alignment.tokens import check_lengths
+from nerblend.alignment.transfer import transfer
+from nerblend.alignment.type_names import type_difference, typed_like
+from nerblend.corpus import Corpus, Mentions, Spans
 from nerblend.formats.documents import unbroken
 from nerblend.formats.labelled import DEFAULTS, Labelled, Note, ReadOptions, log, report
 from nerblend.formats.limits import quoted
 from nerblend.formats.read import read_quietly
 from nerblend.formats.source import Given, named_sources
-from nerblend.formats.tags import UNTYPED, decode, respelt
+from nerblend.formats.tags import UNTYPED, respelt
 
 
-def read_aligned(path: Given, reference: Labelled, options: ReadOptions = DEFAULTS) -> Spans:
-    """The entities in `path`, over `reference.corpus`."""
-    spans, notes = align(read_quietly(path, options.as_role("prediction")), reference, options)
-    report(notes)
-    return spans
+@dataclass(frozen=True, eq=False)
+class Aligned:
+    """The `gold` and what each system `found`, in characters of `text`. These are scored.
+
+    Combiners get `corpus`, `outputs` and `gold_spans`. The gold has no say in those tokens or
+    sentences, unless its file gives them.
+    """
+
+    text: Corpus
+    gold: Mentions
+    found: Mapping[str, Mentions]
+    alternatives: Mentions | None = None  # other boundaries that the gold accepts
+
+    @classmethod
+    def of(cls, corpus: Corpus, gold: Spans, outputs: Mapping[str, Spans]) -> "Aligned":
+        """From spans that lie on one corpus's tokens already."""
+        found = {name: corpus.mentions(spans) for name, spans in outputs.items()}
+        return cls(corpus, corpus.mentions(gold), found)
+
+    def map(self, change: Callable[[Mentions], Mentions]) -> "Aligned":
+        found = {name: change(mentions) for name, mentions in self.found.items()}
+        alternatives = None if self.alternatives is None else change(self.alternatives)
+        return Aligned(self.text, change(self.gold), found, alternatives)
+
+    def by_sentence(self) -> "Aligned":
+        """With each sentence as a document, numbered from 1."""
+        old = self.corpus
+        starts = np.append(0, old.edges[old.sentence_starts[1:-1], 0])
+        texts = tuple(old.characters[a:b] for a, b in pairwise([*starts.tolist(), -1]))
+        ids = tuple(map(str, range(1, len(texts) + 1)))
+        offsets = old.edges - starts[old.sentence_of, None]
+
+        def moved(mentions: Mentions) -> Mentions:  # by the separators that now come before
+            start = mentions.start + np.searchsorted(starts[1:], mentions.start, "right")
+            end = mentions.end + np.searchsorted(starts[1:], mentions.end)
+            return replace(mentions, start=start, end=end)
+
+        text = Corpus(old.words, old.sentence_starts, old.sentence_starts, ids, texts, offsets)
+        return replace(self.map(moved), text=text)
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """The same characters, with tokens cut wherever a system's mention starts or ends."""
+        edges = [edge for found in self.found.values() for edge in (found.start, found.end)]
+        cut = self.text.cut(np.concatenate(edges)) if edges else self.text
+        return unbroken(cut, map(cut.spans, self.found.values()))
+
+    @cached_property
+    def outputs(self) -> dict[str, Spans]:
+        """Every proposal of each system, so one system's spans may overlap."""
+        return {name: self.corpus.spans(found) for name, found in self.found.items()}
+
+    @cached_property
+    def gold_spans(self) -> Spans:
+        """The gold mentions that fit the tokens. No system proposed any of the others."""
+        return self.corpus.spans(self.gold, widen=False)
+
+
+def read_aligned(
+    gold: Given,
+    systems: Sequence[Given],
+    options: ReadOptions = DEFAULTS,
+    alternatives: Given | None = None,
+) -> Aligned:
+    """Read the gold and each system's `[NAME=]PATH`. Oddities are logged as warnings."""
+    reference = read_quietly(gold, options.as_role("gold"))
+    others = None if alternatives is None else read_quietly(alternatives, options.as_role("gold"))
+    return align_all(read_predictions(systems, options), reference, others)
+
+
+def read_predictions(
+    systems: Sequence[Given], options: ReadOptions = DEFAULTS
+) -> dict[str, Labelled]:
+    options = options.as_role("prediction")
+    return {name: read_quietly(path, options) for name, path in named_sources(systems).items()}
 
 
 def read_systems(
-    arguments: Sequence[Given],
-    reference: Labelled | None = None,
-    options: ReadOptions = DEFAULTS,
+    systems: Sequence[Given], gold: Labelled | None = None, options: ReadOptions = DEFAULTS
 ) -> tuple[Corpus, dict[str, Spans]]:
-    """Each system's entities by name, and the corpus that they lie on. See `align_systems`."""
-    files = {
-        name: read_quietly(path, options.as_role("prediction"))
-        for name, path in named_sources(arguments).items()
-    }
-    return align_systems(files, reference, options)
+    """What a combiner needs: `Aligned.corpus` and `Aligned.outputs`."""
+    aligned = align_all(read_predictions(systems, options), gold)
+    return aligned.corpus, aligned.outputs
 
 
-def align_systems(
-    files: dict[str, Labelled], reference: Labelled | None = None, options: ReadOptions = DEFAULTS
-) -> tuple[Corpus, dict[str, Spans]]:
-    """The tokens are the reference's, or else those that most systems share.
+def align_all(
+    files: Mapping[str, Labelled],
+    gold: Labelled | None = None,
+    alternatives: Labelled | None = None,
+) -> Aligned:
+    """The text is the gold's, or else the one whose tokens most systems share.
 
-    Words and document marks that the reference lacks come from a system that has them.
+    Words and document marks that it lacks come from a system that has them. All the files'
+    oddities are logged as warnings.
     """
-    reference = reference or _most_typical(list(files.values()))
-    for found in files.values():
-        reference = _completed(reference, found)
-    outputs: dict[str, Spans] = {}
-    names = list(reference.spans.types)
-    for name, found in files.items():
-        spans, notes = align(found, reference, options)
+    if gold is not None:
+        report(gold.mention_notes)
+        if absent := sorted({*(gold.options.types or ())} - {*gold.spans.types}):
+            names = " or ".join(map(quoted, absent))
+            log.warning("%s: no entity has the type %s.", gold.path, names)
+    reference = gold or _most_typical(list(files.values()))
+    for file in files.values():
+        reference = _completed(reference, file)
+    found: dict[str, Mentions] = {}
+    spellings = list(reference.spans.types)
+    for name, file in files.items():
+        mentions, notes = transfer(file, reference, any_tokens=gold is None)
         report(notes)
-        outputs[name] = respelt(spans, names)
-        names += outputs[name].types
-    return unbroken(reference.corpus, outputs.values()), outputs
+        found[name] = respelt(typed_like(mentions, reference.spans), spellings)
+        spellings += found[name].types
+    _warn_of_types(files, found, gold)
+    text = reference.blind or reference.corpus
+    aligned = Aligned(text, Mentions.of([]) if gold is None else reference.mentions, found)
+    if alternatives is None:
+        return aligned
+    mentions, notes = transfer(alternatives, reference)
+    report(notes)
+    return replace(aligned, alternatives=typed_like(mentions, reference.spans))
+
+
+def check_against(file: Labelled, gold: Labelled) -> list[Note]:
+    """Every note on reading `file` as a prediction for `gold`."""
+    mentions, notes = transfer(file, gold)
+    types, wanted = typed_like(mentions, gold.spans).types, gold.spans.types
+    if {*types} - {*wanted} and (difference := type_difference(types, wanted, str(gold.path))):
+        notes.append(Note(difference, "", file.path))
+    return notes
+
+
+def _warn_of_types(
+    files: Mapping[str, Labelled], found: Mapping[str, Mentions], gold: Labelled | None
+) -> None:
+    """Without gold types, it is enough to warn of each system that has a type to itself."""
+    uses = Counter(name for mentions in found.values() for name in mentions.types)
+    for system, mentions in found.items():
+        if gold is not None and gold.spans.types:
+            difference = type_difference(mentions.types, gold.spans.types, str(gold.path))
+        elif any(uses[name] == 1 for name in mentions.types):
+            others = uses - Counter(mentions.types)
+            difference = type_difference(mentions.types, others, "the other systems")
+        else:
+            continue
+        if difference:
+            log.warning("%s: %s", files[system].path, difference)
 
 
 def _most_typical(files: list[Labelled]) -> Labelled:
@@ -77,10 +185,10 @@ def _most_typical(files: list[Labelled]) -> Labelled:
 
 def _completed(reference: Labelled, other: Labelled) -> Labelled:
     ours, theirs = reference.corpus, other.corpus
-    if len(ours) != len(theirs):
+    if len(ours) != len(theirs) or reference.exact is not None:
         return reference
     if other.has_words and not reference.has_words:
-        _check_lengths(other, reference)
+        check_lengths(other, reference)
         ours = replace(ours, words=theirs.words)
         reference = replace(reference, corpus=ours)
     if (
@@ -93,119 +201,3 @@ def _completed(reference: Labelled, other: Labelled) -> Labelled:
         ours = replace(ours, document_starts=starts, document_ids=ids)
         reference = replace(reference, corpus=ours, has_documents=True)
     return reference
-
-
-def align(
-    found: Labelled, reference: Labelled, options: ReadOptions = DEFAULTS
-) -> tuple[Spans, list[Note]]:
-    """The entities of `found` over `reference.corpus`, and every note on reading them."""
-    spans, notes = _on_reference(found, reference, options)
-    spans, wanted = typed_like(spans, reference.spans), reference.spans.types
-    if spans.types and wanted and not set(spans.types) & set(wanted):
-        kind = f"files that share no entity type with {reference.path or 'the reference'}"
-        detail = f"{quoted(', '.join(spans.types))} against {quoted(', '.join(wanted))}"
-        notes.append(Note(kind, detail, found.path))
-    return spans, notes
-
-
-def _on_reference(
-    found: Labelled, reference: Labelled, options: ReadOptions
-) -> tuple[Spans, list[Note]]:
-    ours, theirs = found.corpus, reference.corpus
-    notes = list(found.notes)
-    if not (found.has_words and reference.has_words):
-        _check_lengths(found, reference)
-    elif (fault := first_fault(ours.words, theirs.words)) is None:
-        notes += respellings(found, reference)
-    elif ours.texts is None and theirs.texts is None:
-        raise mismatch(found, fault, reference, fault)
-    else:
-        spans, changes = _by_characters(found, reference)
-        return spans, [*found.all_notes, *changes]
-    # The reference's sentences decide what a label continues, unless they are a splitter's guess.
-    starts = theirs.sentence_starts
-    if found.tags is None or theirs.texts or np.array_equal(ours.sentence_starts, starts):
-        return found.spans, [*notes, *found.repairs]
-    spans, repairs = decode(found.tags, starts, found.options, found.path, found.lines)
-    return spans, [*notes, *repairs]
-
-
-def typed_like(spans: Spans, model: Spans) -> Spans:
-    """With types spelt as in `model`. Bare B and I labels take its type, if it has just one."""
-    if spans.types == (UNTYPED,) and len(model.types) == 1:
-        return replace(spans, types=model.types)
-    return respelt(spans, model.types)
-
-
-def _check_lengths(found: Labelled, reference: Labelled) -> None:
-    """Without words to compare, sentence lengths are the only sign of a shift."""
-    ours, theirs = found.corpus.sentence_starts, reference.corpus.sentence_starts
-    may_break_elsewhere = found.has_words or reference.has_words
-    if np.array_equal(ours, theirs) or (
-        may_break_elsewhere and ours[-1] == theirs[-1] and len(ours) != len(theirs)
-    ):
-        return
-    size = min(len(ours), len(theirs))
-    number = int(np.append(ours[:size] != theirs[:size], True).argmax())
-    here, there = (int(np.diff(s[number - 1 : number + 1]).sum()) for s in (ours, theirs))
-    raise InputError(
-        f"sentence {number} has {here:,} labels, but "
-        f"{there:,} in {reference.place(theirs[number - 1])} "
-        f"({ours[-1]:,} against {theirs[-1]:,} in all).\n"
-        f"There are {'missing' if here < there else 'extra'} tokens; label each gold token once.",
-        found.path,
-        found.line(ours[number - 1]),
-    )
-
-
-def _by_characters(found: Labelled, reference: Labelled) -> tuple[Spans, list[Note]]:
-    """Where a file gives offsets, its tokens are our own, so only the text has to agree."""
-    source, target = Letters(found.corpus), Letters(reference.corpus)
-    placement = place(source, target)
-    if placement.lost is None and placement.covered.all():
-        return placement.move(found, target)
-    if placement.lost is None and reference.has_documents:
-        token = int(placement.covered.argmin())
-        name = reference.corpus.document_ids[reference.corpus.document_of[token]]
-        raise InputError(
-            f"text of document {quoted(name)} ({reference.place(token)}) is missing. "
-            "Include every document, even one with no entities.",
-            found.path,
-            found.line(len(found.corpus)),
-        )
-    here, there = source.parts_from(target)
-    raise mismatch(found, here, reference, there)
-
-
-def locate(
-    labelled: Labelled, corpus: Corpus, options: ReadOptions = DEFAULTS
-) -> tuple[Flags, Spans]:
-    """Which tokens of `corpus` the labelled documents cover, and their entities there.
-
-    Documents are found by their text, in any order. Only whole sentences count as covered.
-    """
-    whole_text = Labelled(corpus, Spans.of([]), Path("the predictions"))
-    if not (whole_text.has_words and labelled.has_words):  # only their order can match them
-        return np.ones(len(corpus), bool), align(labelled, whole_text, options)[0]
-    target = Letters(corpus)
-    placement = place(Letters(labelled.corpus), target)
-    if (token := placement.lost) is not None:
-        name = labelled.corpus.document_ids[labelled.corpus.document_of[token]]
-        first_words = labelled.corpus.words.take(
-            np.arange(len(labelled.corpus))[token : token + 12]
-        )
-        opening = " ".join(first_words.strings())
-        raise InputError(
-            f"{'document ' + quoted(name) if labelled.has_documents else 'the sentence'}, which "
-            f"starts {quoted(opening)}, matches nothing in the predictions, or is given twice.\n"
-            "The labelled text must be part of the text that the systems tagged.",
-            labelled.path,
-            labelled.line(token),
-        )
-    spans, notes = placement.move(labelled, target)
-    report(notes)
-    whole = np.logical_and.reduceat(placement.covered, corpus.sentence_starts[:-1])
-    covered = whole[corpus.sentence_of]
-    if partial := np.count_nonzero(placement.covered & ~covered):
-        log.warning("%s: tokens in partly labelled sentences, left out: %d", labelled.path, partial)
-    return covered, spans.take(covered[spans.start] & covered[spans.end - 1])

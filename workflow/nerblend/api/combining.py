@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nerblend.alignment.align import align, align_systems, locate, typed_like
+from nerblend.alignment.align import align_all
+from nerblend.alignment.transfer import locate, transfer
+from nerblend.alignment.type_names import typed_like
 from nerblend.api.labels import (
     Labels,
     Sentences,
@@ -47,7 +49,8 @@ def combine(
     if len(systems) < 2:
         raise InputError("combining needs the outputs of two or more systems.")
     text = None if tokens is None else as_text(tokens)
-    corpus, outputs = align_systems(systems, text, options)
+    aligned = align_all(systems, text)
+    corpus, outputs = aligned.corpus, aligned.outputs
     known, spans = (None, None) if gold is None else _partial_gold(gold, corpus, options)
     if spans is not None:
         outputs = {name: typed_like(found, spans) for name, found in outputs.items()}
@@ -59,7 +62,7 @@ def combine(
 
 def _partial_gold(gold: Any, corpus: Corpus, options: ReadOptions) -> tuple[Flags, Spans]:
     if isinstance(gold, str | os.PathLike | pd.DataFrame):
-        return locate(reported(as_labels(gold, "gold", options)), corpus, options)
+        return locate(reported(as_labels(gold, "gold", options)), corpus)
     rows = [tags for tags in gold if tags is None or len(tags)]
     lengths = np.diff(corpus.sentence_starts).tolist()
     if len(rows) != len(lengths):
@@ -67,6 +70,6 @@ def _partial_gold(gold: Any, corpus: Corpus, options: ReadOptions) -> tuple[Flag
         raise InputError(f"{cause} Give None for each sentence that has no labels.", "gold")
     filled = [["O"] * n if tags is None else tags for tags, n in zip(rows, lengths, strict=True)]
     reference = Labelled(corpus, Spans.of([]), Path("the predictions"))
-    spans, notes = align(as_labels(filled, "gold", options), reference, options)
+    mentions, notes = transfer(as_labels(filled, "gold", options), reference)
     report(notes)
-    return np.repeat([tags is not None for tags in rows], lengths), spans
+    return np.repeat([tags is not None for tags in rows], lengths), corpus.spans(mentions)

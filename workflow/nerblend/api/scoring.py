@@ -5,8 +5,8 @@ from typing import get_args
 
 import pandas as pd
 
-from nerblend.alignment.align import align_systems
-from nerblend.api.labels import Labels, Systems, as_labels, as_systems, reported, type_names
+from nerblend.alignment.align import align_all
+from nerblend.api.labels import Labels, Systems, as_labels, as_systems, type_names
 from nerblend.errors import InputError
 from nerblend.evaluation.scoreboard import Match, scoreboard
 from nerblend.formats.labelled import ReadOptions, Repair, TagScheme
@@ -29,7 +29,7 @@ def score(
     if match not in get_args(Match):
         raise InputError(f"unknown match {match!r}; choose from {get_args(Match)}.")
     options = ReadOptions(repair, scheme, types=type_names(types))
-    reference = reported(as_labels(gold, "gold", options))
-    corpus, outputs = align_systems(as_systems(predictions, options), reference, options)
-    header, rows = scoreboard(corpus, reference.spans, outputs, match)
+    reference = as_labels(gold, "gold", options.as_role("gold"))
+    aligned = align_all(as_systems(predictions, options), reference)
+    header, rows = scoreboard(aligned, match)
     return pd.DataFrame(rows, columns=list(header))

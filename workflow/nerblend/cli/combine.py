@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from nerblend.alignment.align import locate, read_systems, typed_like
+from nerblend.alignment.align import read_systems
+from nerblend.alignment.transfer import locate
+from nerblend.alignment.type_names import typed_like
 from nerblend.cli.options import OutputFormat, reading
 from nerblend.errors import InputError
 from nerblend.files import refuse_overwrite
@@ -82,7 +84,7 @@ def command(
         background = Background.learn(seen.corpus, typed_like(seen.spans, found), exclude=corpus)
         combiner = registry.create(method, background=background)
     if gold:
-        labelled, spans = locate(read(gold, options), corpus, options)
+        labelled, spans = locate(read(gold, options), corpus)
         spans = typed_like(spans, found)
         if found.types and not set(spans.types) & set(found.types):
             raise InputError(

@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 
 import typer
 
-from nerblend.alignment.align import read_systems
+from nerblend.alignment.align import read_aligned
 from nerblend.cli.options import Gold, Predictions, reading
 from nerblend.evaluation.scoreboard import Match, Row, scoreboard
 from nerblend.files import STANDARD, write_text
 from nerblend.formats.labelled import ReadOptions
 from nerblend.formats.limits import printable
-from nerblend.formats.read import read, read_ids
+from nerblend.formats.read import read_ids
 from nerblend.formats.source import named_paths
 from nerblend.formats.tables import rows_to_tsv
 
@@ -47,9 +47,7 @@ def command(
       nerblend score gold.iob2 a.iob2 --subset 1990-1999.lst --subset 2000-2001.lst
     """
     subsets = {name: read_ids(path) for name, path in named_paths(subset or [], "subsets").items()}
-    reference = read(gold, options)
-    corpus, outputs = read_systems(predictions, reference, options)
-    header, rows = scoreboard(corpus, reference.spans, outputs, match, subsets)
+    header, rows = scoreboard(read_aligned(gold, predictions, options), match, subsets)
     write_text(STANDARD, {"table": _table, "tsv": rows_to_tsv, "json": _json}[form](header, rows))
 
 

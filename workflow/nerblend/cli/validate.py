@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from nerblend.alignment.align import align
+from nerblend.alignment.align import check_against
 from nerblend.cli.options import reading
 from nerblend.errors import InputError
 from nerblend.files import STANDARD, write_text
@@ -27,7 +27,7 @@ def command(
     """List each file's problems, line by line, and say what it holds.
 
     The exit status is 1 if there are any. Nested, discontinuous and mid-token mentions are listed
-    too, since scoring changes them, but they are not problems.
+    too, since taggers learn from whole tokens, but they are not problems.
 
     \b
     Examples:
@@ -53,7 +53,7 @@ def _check(path: Path, reference: Labelled | None, options: ReadOptions) -> tupl
     notes, refusals = labelled.all_notes, []
     if reference is not None:
         try:
-            notes = align(labelled, reference, options)[1]
+            notes = check_against(labelled, reference)
         except InputError as error:
             refusals.append(str(error))
     notes.sort(key=lambda note: (str(note.path), note.line or 0))

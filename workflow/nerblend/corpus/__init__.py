@@ -1,8 +1,9 @@
 """Text and entities as columns of numbers. Nothing here touches a file."""
 
 from nerblend.corpus.columns import Column, Flags, Integers, ranges
+from nerblend.corpus.intervals import Intervals, shared_types
 from nerblend.corpus.schemes import Scheme, SchemeName
-from nerblend.corpus.spans import Spans, shared_types
+from nerblend.corpus.spans import Mentions, Spans
 from nerblend.corpus.text import Corpus, Syntax
 
 __all__ = [
@@ -10,6 +11,8 @@ __all__ = [
     "Corpus",
     "Flags",
     "Integers",
+    "Intervals",
+    "Mentions",
     "Scheme",
     "SchemeName",
     "Spans",

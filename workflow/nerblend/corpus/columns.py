@@ -44,6 +44,10 @@ class Column:
     def strings(self) -> list[str]:
         return np.array(self.values, dtype=object)[self.ids].tolist()
 
+    def lengths(self) -> Integers:
+        """The number of characters in each row."""
+        return np.fromiter(map(len, self.values), np.int64, len(self.values))[self.ids]
+
     def map(self, function: Callable[[str], str]) -> "Column":
         """Apply `function` once to each distinct value."""
         mapped = Column.of([function(value) for value in self.values])

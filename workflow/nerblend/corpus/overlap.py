@@ -37,7 +37,7 @@ class _Passages:
     def __init__(self, corpus: Corpus) -> None:
         words = corpus.words.map(_letters)
         text = "".join(words.strings())
-        lengths = np.array([len(word) for word in words.values], np.int64)[words.ids]
+        lengths = words.lengths()
         edges = np.concatenate([[0], np.cumsum(lengths)])
         self.bounds = edges[corpus.document_starts]
         fits = (lengths > 0) & (edges[:-1] + PASSAGE <= self.bounds[1:][corpus.document_of])

@@ -59,8 +59,8 @@ class Scheme:
         return same & self.has_role("IB")[:, None] & self.has_role("IE")
 
     def encode(self, spans: Spans, length: int) -> Integers:
-        """The labels of `length` tokens. Types outside the scheme become label 0."""
-        spans = spans.with_types(self.types)
+        """`spans.flat()` as `length` labels. Types outside the scheme become label 0."""
+        spans = spans.with_types(self.types).flat()
         place = np.zeros(length, np.int8)
         place[spans.start] += 1
         place[spans.end - 1] += 2

@@ -1,55 +1,23 @@
-"""Entities as token ranges over a corpus."""
-
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+"""Entities as ranges of characters, which are scored, and of tokens, which models work on."""
 
 import numpy as np
 
 from nerblend.corpus.columns import Column, Flags, Integers, ranges
+from nerblend.corpus.intervals import Intervals
 
 
-@dataclass(frozen=True, eq=False)
-class Spans:
-    """Half-open token ranges, each with an index into `types`.
+class Mentions(Intervals):
+    """Ranges of characters, counted over a whole corpus as `Corpus.origins` says.
 
-    Gold labels and outputs are sorted and do not overlap; a set of candidates need not be.
+    They may nest and overlap, and need not start or end where a token does.
     """
 
-    start: Integers
-    end: Integers
-    type: Integers
-    types: tuple[str, ...]
 
-    @classmethod
-    def of(cls, entities: Iterable[tuple[int, int, str]]) -> "Spans":
-        """From (start, end, type name) triples in any order."""
-        ordered = sorted(entities)
-        types = tuple(sorted({name for _, _, name in ordered}))
-        number = {name: i for i, name in enumerate(types)}
-        rows = np.array([(s, e, number[name]) for s, e, name in ordered], np.int64).reshape(-1, 3)
-        return cls(rows[:, 0], rows[:, 1], rows[:, 2], types)
+class Spans(Intervals):
+    """Ranges of tokens, in order of their starts.
 
-    @classmethod
-    def concatenate(cls, parts: Sequence["Spans"], lengths: Sequence[int]) -> "Spans":
-        """The spans of `Corpus.concatenate`, given the number of tokens in each part."""
-        types = shared_types(parts)
-        shifts = np.cumsum([0, *lengths])
-        return cls(
-            np.concatenate([part.start + shifts[i] for i, part in enumerate(parts)]),
-            np.concatenate([part.end + shifts[i] for i, part in enumerate(parts)]),
-            np.concatenate([part.with_types(types).type for part in parts]),
-            types,
-        )
-
-    def __len__(self) -> int:
-        return len(self.start)
-
-    def triples(self) -> list[tuple[int, int, str]]:
-        names = [self.types[i] for i in self.type.tolist()]
-        return list(zip(self.start.tolist(), self.end.tolist(), names, strict=True))
-
-    def take(self, index: Integers | Flags) -> "Spans":
-        return Spans(self.start[index], self.end[index], self.type[index], self.types)
+    A tagger's and a combiner's do not overlap. Those that a combiner is given may.
+    """
 
     def subset(self, keep: Flags) -> "Spans":
         """The spans of `Corpus.subset(keep)`."""
@@ -57,15 +25,14 @@ class Spans:
         start = np.cumsum(keep)[kept.start] - 1
         return Spans(start, start + kept.end - kept.start, kept.type, self.types)
 
-    def with_types(self, types: Sequence[str]) -> "Spans":
-        """Renumbered to `types`; spans of any other type are dropped."""
-        number = {name: i for i, name in enumerate(types)}
-        recoded = np.array([number.get(name, -1) for name in self.types], np.int64)[self.type]
-        return Spans(self.start, self.end, recoded, tuple(types)).take(recoded >= 0)
-
     def tokens(self) -> Integers:
         """The tokens of each span in turn."""
         return ranges(self.start, self.end)
+
+    def reduce(self, function: np.ufunc, values: np.ndarray) -> np.ndarray:
+        """One value for each span, from `values` that follow `tokens()`."""
+        sizes = self.end - self.start
+        return function.reduceat(values, np.cumsum(sizes) - sizes)
 
     def owners(self, length: int) -> Integers:
         """For each of `length` tokens, the number of the span that holds it, or -1."""
@@ -93,15 +60,8 @@ class Spans:
                 taken[start:end], kept[i] = b"\1" * (end - start), True
         return kept
 
-    def found_in(self, other: "Spans") -> Flags:
-        """Whether `other`, which is sorted and has no overlaps, holds each span exactly."""
-        other = other.with_types(self.types)
-        if not len(other):
-            return np.zeros(len(self), bool)
-        near = other.take(np.searchsorted(other.start, self.start).clip(max=len(other) - 1))
-        return (near.start == self.start) & (near.end == self.end) & (near.type == self.type)
-
-
-def shared_types(spans: Iterable[Spans]) -> tuple[str, ...]:
-    """Every type that any of them names, sorted."""
-    return tuple(sorted({name for each in spans for name in each.types}))
+    def flat(self) -> "Spans":
+        """Without overlaps: of two that overlap, the longer stays, or else the earlier."""
+        if (self.start[1:] >= self.end[:-1]).all():
+            return self
+        return self.take(self.largest(self.end - self.start)).distinct()

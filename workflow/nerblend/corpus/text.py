@@ -1,13 +1,14 @@
 """Tokenised text: words, sentences, documents and, where known, offsets and parses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, pairwise
 
 import numpy as np
 
 from nerblend.corpus.columns import Column, Flags, Integers
+from nerblend.corpus.spans import Mentions, Spans
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +101,100 @@ class Corpus:
         """Each token's document number."""
         return _owners(self.document_starts)
 
+    @cached_property
+    def origins(self) -> Integers:
+        """Where each document starts among the corpus's characters, and last their number.
+
+        One character separates documents. Tokens with no text count as if joined by spaces.
+        """
+        if self.texts is not None:
+            return np.cumsum([0, *(len(text) + 1 for text in self.texts)])
+        return np.append(0, self.edges[:, 1] + 1)[self.document_starts]
+
+    @cached_property
+    def edges(self) -> Integers:
+        """A (start, end) row for each token, among the corpus's characters."""
+        if self.offsets is not None:  # by columns, so that each can be searched without a copy
+            return np.asfortranarray(self.offsets + self.origins[self.document_of, None])
+        lengths = self.words.lengths()
+        end = np.cumsum(lengths + 1) - 1
+        return np.stack([end - lengths, end]).T
+
+    @cached_property
+    def characters(self) -> str:
+        """The string that `origins`, `edges` and mentions point into."""
+        lines = map(" ".join, self.sentences()) if self.texts is None else self.texts
+        return "\n".join([*lines, ""])
+
+    def with_text(self) -> "Corpus":
+        """If there is no text, make one: a space between tokens, and a line for each sentence."""
+        if self.texts is not None:
+            return self
+        texts = tuple(self.characters[a : b - 1] for a, b in pairwise(self.origins.tolist()))
+        return replace(self, texts=texts, offsets=self.edges - self.origins[self.document_of, None])
+
+    def document_at(self, positions: Integers) -> Integers:
+        """The number of the document that holds each of these characters."""
+        return np.searchsorted(self.origins, positions, "right") - 1
+
+    def mentions(self, spans: Spans) -> Mentions:
+        """The characters of each span, in the same order."""
+        start, end = self.edges[spans.start, 0], self.edges[spans.end - 1, 1]
+        return Mentions(start, end, spans.type, spans.types)
+
+    def covering(self, mentions: Mentions) -> Spans:
+        """The tokens that each mention touches, in the same order: none, if it is all blanks."""
+        start = np.searchsorted(self.edges[:, 1], mentions.start, "right")
+        end = np.searchsorted(self.edges[:, 0], mentions.end)
+        return Spans(start, end, mentions.type, mentions.types)
+
+    def spans(self, mentions: Mentions, widen: bool = True) -> Spans:
+        """The distinct spans that cover the mentions. They may overlap.
+
+        Unless `widen`, a mention that starts or ends inside a token is left out.
+        """
+        spans = self.covering(mentions)
+        is_solid = spans.start < spans.end
+        spans, mentions = spans.take(is_solid), mentions.take(is_solid)
+        if not widen:
+            tokens = self.mentions(spans)
+            spans = spans.take((tokens.start >= mentions.start) & (tokens.end <= mentions.end))
+        return spans.distinct()
+
+    def strings(self, mentions: Mentions) -> list[str]:
+        """Each mention's tokens, or the parts of them that it holds, joined by spaces."""
+        spans = self.covering(mentions)
+        start, end = self.edges[spans.tokens()].T
+        owner = np.repeat(np.arange(len(spans)), spans.end - spans.start)
+        pieces = np.stack(
+            [start.clip(min=mentions.start[owner]), end.clip(max=mentions.end[owner])]
+        )
+        words = [self.characters[a:b] for a, b in pieces.T.tolist()]
+        bounds = np.searchsorted(owner, np.arange(len(spans) + 1)).tolist()
+        return [" ".join(words[a:b]) for a, b in pairwise(bounds)]
+
+    def cut(self, positions: Integers) -> "Corpus":
+        """With each token cut at those of these characters that lie inside it."""
+        start, end = self.edges.T
+        token = np.searchsorted(start, positions) - 1
+        cuts = np.unique(positions[(token >= 0) & (positions < end[token])])
+        if not len(cuts):
+            return self
+        token = np.searchsorted(start, cuts) - 1
+        edges = np.stack([np.insert(start, token + 1, cuts), np.insert(end, token, cuts)], 1)
+        parent = np.insert(np.arange(len(self)), token, token)
+        words = np.array(self.words.values, object)[self.words.ids[parent]]
+        pieces = np.flatnonzero(np.isin(parent, token))
+        words[pieces] = [self.characters[a:b].strip() or "_" for a, b in edges[pieces].tolist()]
+        return Corpus(
+            Column.of(words.tolist()),
+            np.searchsorted(parent, self.sentence_starts),
+            np.searchsorted(parent, self.document_starts),
+            self.document_ids,
+            self.with_text().texts,
+            edges - self.origins[self.document_of[parent], None],
+        )
+
     def sentences(self) -> list[list[str]]:
         words = self.words.strings()
         return [words[start:end] for start, end in pairwise(self.sentence_starts.tolist())]
@@ -122,6 +217,13 @@ class Corpus:
             None if self.offsets is None else self.offsets[keep],
             None if self.syntax is None else self.syntax.take(keep),
         )
+
+    def subset_mentions(self, mentions: Mentions, keep: Flags) -> Mentions:
+        """The mentions of `self.subset(keep)`, where `keep` marks whole documents."""
+        kept, document = keep[self.document_starts[:-1]], self.document_at(mentions.start)
+        removed = np.cumsum(np.diff(self.origins) * ~kept)[document]
+        moved = replace(mentions, start=mentions.start - removed, end=mentions.end - removed)
+        return moved.take(kept[document])
 
 
 def _owners(starts: Integers) -> Integers:

@@ -14,13 +14,19 @@ from nerblend.corpus.text import Corpus
 
 Style = Literal["fine", "coarse"]
 
-_SPACE, _WORD, _MARK, _LINK, _INNER = range(5)
+_SPACE, _WORD, _MARK, _LINK, _INNER, _UNSPACED, _ACCENT = range(7)
+# Scripts that are written without spaces between words, as Unicode's character names begin.
+_UNSPACED_SCRIPTS = (
+    *("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "BOPOMOFO", "YI "),
+    *("THAI", "LAO ", "KHMER", "MYANMAR", "TIBETAN", "TAI ", "NEW TAI", "JAVANESE", "BALINESE"),
+)
 _LINKS = "-+/_\u2010\u2011\u2212"  # in a coarse token, anywhere
 _INNERS = ".,:'\u2019"  # in a coarse token, only between letters or digits
 _BATCH_CHARACTERS = 1 << 20
 
 _STOPS = frozenset(".?!")
-_CLOSERS = frozenset(")]\"'\u201d\u2019")
+_FULL_STOPS = frozenset("\u3002\uff01\uff1f\uff61")  # Chinese and Japanese: no space follows
+_CLOSERS = frozenset(")]\"'\u201d\u2019\u300d\u300f\uff09")
 _OPENERS = frozenset('(["\u201c')
 _ABBREVIATIONS = re.compile(
     "al|approx|ca|cf|Co|Corp|Drs?|[Ee]q|etc|[Ff]igs?|Inc|Ltd|Mrs?|Ms|Nos?|no|Prof|[Rr]efs?|resp"
@@ -34,7 +40,8 @@ def tokenise(texts: Sequence[str], ids: Sequence[str], style: Style = "fine") ->
 
     A `fine` token is a run of letters and digits, or any other single character, so the names in
     "IL-2/IL-4-induced" start and end with a token. `coarse` keeps such a word whole, as the
-    Penn Treebank and JNLPBA do.
+    Penn Treebank and JNLPBA do. In a script without spaces, such as Chinese, each character is a
+    token.
     """
     kept = [i for i, text in enumerate(texts) if text and not text.isspace()]
     if not kept:
@@ -57,8 +64,14 @@ def style_of(words: Column) -> Style:
 def _tokenise(texts: Sequence[str], ids: Sequence[str], style: Style) -> Corpus:
     codes = np.frombuffer(" ".join(["", *texts, " "]).encode("utf-32-le"), "<u4")
     kind = _kinds(codes)
+    accents = np.flatnonzero(kind == _ACCENT)
+    bases = np.maximum.accumulate(np.where(np.diff(accents, prepend=-1) > 1, accents - 1, 0))
+    attached = accents[kind[bases] == _UNSPACED]
+    kind[accents] = _WORD
+    kind[attached] = _UNSPACED
     solid, word = kind != _SPACE, kind == _WORD
     joined = word[:-1] & word[1:] if style == "fine" else _joined_coarsely(codes, kind)
+    joined[attached - 1] = True
     start = np.flatnonzero(solid[1:] & ~joined) + 1
     end = np.flatnonzero(solid[:-1] & ~joined) + 1
     touches = np.append(start[1:] == end[:-1], False)
@@ -81,8 +94,11 @@ def _kinds(codes: Integers) -> Integers:
     table = np.zeros(sys.maxunicode + 1, np.int8)
     for code in [*range(128), *np.unique(codes[codes >= 128]).tolist()]:
         character = chr(code)
-        if character.isalnum() or unicodedata.category(character).startswith("M"):
-            table[code] = _WORD
+        if unicodedata.category(character).startswith("M"):
+            table[code] = _ACCENT
+        elif character.isalnum():
+            is_unspaced = unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS)
+            table[code] = _UNSPACED if is_unspaced else _WORD
         elif not character.isspace():
             table[code] = (
                 _LINK if character in _LINKS else _INNER if character in _INNERS else _MARK
@@ -132,4 +148,6 @@ def _ends_sentence(words: Column, touches: Flags, newlines: Integers, first: Fla
     # Text taken from markup often has no space between paragraphs: "cells.Results".
     run_on = stop & touches & previous((plain & ~letter) | closer) & following(capitalised)
     line_break = (newlines > 0) & (closed | (following(opens) & ~where(_NEVER_LAST.fullmatch)))
-    return spaced | run_on | line_break | (newlines > 1)
+    full_stop = where(_FULL_STOPS.__contains__)
+    unspaced = (full_stop | (closer & previous(full_stop))) & ~following(full_stop | closer)
+    return spaced | unspaced | run_on | line_break | (newlines > 1)

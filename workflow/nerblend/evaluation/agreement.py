@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nerblend.combiners.span.candidates import Candidates
-from nerblend.corpus import Integers, Spans
+from nerblend.corpus import Integers, Mentions
+from nerblend.evaluation.scores import totals
 
 
-def shared_entities(outputs: Sequence[Spans]) -> Integers:
+def shared_entities(outputs: Sequence[Mentions]) -> Integers:
     """A symmetric table, with each system's own number of entities on the diagonal."""
-    proposed = Candidates.of(outputs).proposed.astype(float)
-    return (proposed.T @ proposed).astype(np.int64)
+    return np.array([[totals(one, other)["exact"] for other in outputs] for one in outputs])

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from nerblend.corpus import Corpus, Integers, Spans, shared_types
+from nerblend.corpus import Corpus, Integers, Mentions, shared_types
+from nerblend.evaluation.scores import TOTAL
 
 KINDS = ("boundary", "type", "missed", "spurious")
 EXAMPLE_COLUMNS = (
@@ -19,12 +20,12 @@ class Mistakes:
     """One row an error. An index into `gold` or `found` is -1 where there is no such entity.
 
     A wrong entity is a `boundary` error if it overlaps a gold entity of its own type, a `type`
-    error if it overlaps only others, and otherwise `spurious`. A gold entity that nothing
-    overlaps is `missed`. `type` is the gold entity's, where there is one.
+    error if it overlaps only others, and otherwise `spurious`. A gold entity that was not
+    found, and that no wrong one overlaps, is `missed`. `type` is the gold entity's, if any.
     """
 
-    gold: Spans
-    found: Spans
+    gold: Mentions
+    found: Mentions
     gold_index: Integers
     found_index: Integers
     kind: Integers
@@ -34,7 +35,7 @@ class Mistakes:
         """The columns type, kind and count, with the type `all` first."""
         table = np.zeros((len(self.gold.types), len(KINDS)), np.int64)
         np.add.at(table, (self.type, self.kind), 1)
-        names = ("all", *self.gold.types)
+        names = (TOTAL, *self.gold.types)
         return {
             "type": [name for name in names for _ in KINDS],
             "kind": list(KINDS * len(names)),
@@ -53,9 +54,9 @@ class Mistakes:
 
     def _example(self, corpus: Corpus, row: int) -> tuple[str, ...]:
         def words(start: int, end: int) -> str:
-            return " ".join(corpus.words.values[i] for i in corpus.words.ids[start:end])
+            return " ".join(corpus.characters[start:end].split())
 
-        def entity(spans: Spans, i: int) -> tuple[int, int, str]:
+        def entity(spans: Mentions, i: int) -> tuple[int, int, str]:
             return (
                 (0, 0, "") if i < 0 else (spans.start[i], spans.end[i], spans.types[spans.type[i]])
             )
@@ -63,33 +64,33 @@ class Mistakes:
         gold = entity(self.gold, self.gold_index[row])
         found = entity(self.found, self.found_index[row])
         start, end, _ = found if self.found_index[row] >= 0 else gold
-        sentence = corpus.sentence_of[start]
-        first, last = corpus.sentence_starts[sentence : sentence + 2]
+        document = int(corpus.document_at(np.array(start)))
+        lowest, highest = corpus.document_starts[document : document + 2] - [0, 1]
+        first = np.clip(np.searchsorted(corpus.edges[:, 1], start, "right"), lowest, highest)
+        last = np.clip(np.searchsorted(corpus.edges[:, 0], end) - 1, lowest, highest)
+        first = max(first - CONTEXT_TOKENS, corpus.sentence_starts[corpus.sentence_of[first]])
+        last = min(last + CONTEXT_TOKENS, corpus.sentence_starts[corpus.sentence_of[last] + 1] - 1)
         return (
             self.gold.types[self.type[row]],
             KINDS[self.kind[row]],
-            corpus.document_ids[corpus.document_of[start]],
-            words(max(first, start - CONTEXT_TOKENS), start),
+            corpus.document_ids[document],
+            words(corpus.edges[first, 0], start),
             words(start, end),
-            words(end, min(last, end + CONTEXT_TOKENS)),
+            words(end, corpus.edges[last, 1]),
             words(*gold[:2]),
             gold[2],
             found[2],
         )
 
 
-def find_mistakes(gold: Spans, found: Spans) -> Mistakes:
+def find_mistakes(gold: Mentions, found: Mentions) -> Mistakes:
     """Every wrong entity in `found`, then every gold entity that it missed altogether."""
     types = shared_types([gold, found])
-    gold, found = gold.with_types(types), found.with_types(types)
+    gold, found = gold.with_types(types).distinct(), found.with_types(types).distinct()
     wrong = np.flatnonzero(~found.found_in(gold))
-    missed = np.flatnonzero(_first_overlap(gold, found) < 0)
-    # Moving each type to a stretch of its own leaves only the overlaps within a type.
-    stretch = max(gold.end.max(initial=0), found.end.max(initial=0))
-    by_type = np.argsort(gold.type, kind="stable")
-    apart = _first_overlap(_apart(found.take(wrong), stretch), _apart(gold.take(by_type), stretch))
-    same_type = np.append(by_type, -1)[apart]
-    partner = np.where(same_type >= 0, same_type, _first_overlap(found.take(wrong), gold))
+    missed = np.flatnonzero(~gold.found_in(found) & (gold.first_overlap(found.take(wrong)) < 0))
+    same_type = found.take(wrong).first_overlap(gold, same_type=True)
+    partner = np.where(same_type >= 0, same_type, found.take(wrong).first_overlap(gold))
     kind = np.select(
         [same_type >= 0, partner >= 0],
         [KINDS.index("boundary"), KINDS.index("type")],
@@ -104,14 +105,3 @@ def find_mistakes(gold: Spans, found: Spans) -> Mistakes:
         np.concatenate([kind, np.full(len(missed), KINDS.index("missed"))]),
         np.concatenate([wrong_type, gold.type[missed]]),
     )
-
-
-def _first_overlap(spans: Spans, other: Spans) -> Integers:
-    """For each span, the first of the sorted `other` that shares a token with it, or -1."""
-    first = np.searchsorted(other.end, spans.start, "right")
-    return np.where(first < np.searchsorted(other.start, spans.end), first, -1)
-
-
-def _apart(spans: Spans, stretch: int) -> Spans:
-    shift = spans.type * stretch
-    return Spans(spans.start + shift, spans.end + shift, spans.type, spans.types)

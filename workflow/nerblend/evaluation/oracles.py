@@ -1,9 +1,11 @@
 """Upper bounds on combining. They read the gold of what they label."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from nerblend.combiners.base import Outputs, label_matrix, winning_labels
-from nerblend.corpus import Corpus, Scheme, Spans
+from nerblend.corpus import Corpus, Mentions, Scheme, Spans
 
 
 def oracle_token(corpus: Corpus, gold: Spans, outputs: Outputs, types: tuple[str, ...]) -> Spans:
@@ -16,6 +18,6 @@ def oracle_token(corpus: Corpus, gold: Spans, outputs: Outputs, types: tuple[str
     return scheme.decode(best, corpus.sentence_starts)
 
 
-def oracle_span(gold: Spans, outputs: Outputs) -> Spans:
+def oracle_span(gold: Mentions, outputs: Mapping[str, Mentions]) -> Mentions:
     """The gold entities that any system found."""
     return gold.take(np.any([gold.found_in(found) for found in outputs.values()], axis=0))

@@ -7,9 +7,17 @@ from typing import Literal
 
 import numpy as np
 
-from nerblend.corpus import Corpus, Spans, shared_types
+from nerblend.alignment.align import Aligned
+from nerblend.corpus import Mentions, shared_types
 from nerblend.errors import InputError
-from nerblend.evaluation.scores import ENTITY_COUNTS, count, rates
+from nerblend.evaluation.scores import (
+    ENTITY_COUNTS,
+    TOTAL,
+    apart_from_total,
+    counted,
+    credited,
+    rates,
+)
 from nerblend.formats.limits import quoted
 from nerblend.formats.tags import UNTYPED
 
@@ -22,50 +30,61 @@ log = logging.getLogger(__name__)
 
 
 def scoreboard(
-    corpus: Corpus,
-    gold: Spans,
-    outputs: Mapping[str, Spans],
+    aligned: Aligned,
     match: Match = "exact",
     subsets: Mapping[str, Collection[str]] | None = None,
 ) -> tuple[tuple[str, ...], list[Row]]:
     """The column names, and for each system a row a type and one for `all`.
 
     The rates are of the `match` count. With `subsets`, which are lists of document ids, the rows
-    repeat for each, and a last column names it.
+    repeat for each, and a last column names it. See `credited` for the gold's `alternatives`.
     """
-    pairs = {name: _comparable(name, gold, found) for name, found in outputs.items()}
+    corpus = aligned.text
+    pairs = {
+        name: _comparable(name, aligned.gold, found, aligned.alternatives)
+        for name, found in aligned.found.items()
+    }
     whole = [row for name, pair in pairs.items() for row in _rows(name, *pair, match)]
     if not subsets:
         return COLUMNS, whole
-    rows = [[*row, "all"] for row in whole]
+    rows = [[*row, TOTAL] for row in whole]
     for subset, ids in subsets.items():
-        keep = corpus.in_documents(set(ids))
+        keep = corpus.in_documents(set(ids))[corpus.document_starts[:-1]]
         if not keep.any():
             example = quoted(corpus.document_ids[0])
             raise InputError(f"subset {subset} names no document; the ids here are like {example}.")
         if absent := set(ids) - set(corpus.document_ids):
             log.warning("subset %s: ids that name no document: %d", subset, len(absent))
-        for name, (wanted, found) in pairs.items():
-            part = _rows(
-                name, wanted.take(keep[wanted.start]), found.take(keep[found.start]), match
-            )
-            rows += [[*row, subset] for row in part]
+        label = f"{subset} (subset)" if subset == TOTAL else subset
+        for name, pair in pairs.items():
+            gold, found = (side.take(keep[corpus.document_at(side.start)]) for side in pair)
+            rows += [[*row, label] for row in _rows(name, gold, found, match)]
     return (*COLUMNS, "subset"), rows
 
 
-def _comparable(name: str, gold: Spans, found: Spans) -> tuple[Spans, Spans]:
+def _comparable(
+    name: str, gold: Mentions, found: Mentions, alternatives: Mentions | None
+) -> tuple[Mentions, Mentions]:
     """Where only one side names types, neither does."""
-    if not gold.types or not found.types or (gold.types, found.types).count((UNTYPED,)) != 1:
-        return gold, found
-    log.warning("%s: one side has bare B and I labels, so types are ignored.", name)
-    gold, found = (replace(s, type=np.zeros_like(s.type), types=(UNTYPED,)) for s in (gold, found))
-    return gold, found
+    if gold.types and found.types and (gold.types, found.types).count((UNTYPED,)) == 1:
+        log.warning("%s: one side has bare B and I labels, so types are ignored.", name)
+        gold, found = _untyped(gold), _untyped(found)
+        alternatives = alternatives and _untyped(alternatives)
+    if alternatives is not None:
+        found = credited(gold, alternatives, found)
+    return apart_from_total(gold), apart_from_total(found)
 
 
-def _rows(name: str, gold: Spans, found: Spans, match: Match) -> list[Row]:
+def _untyped(mentions: Mentions) -> Mentions:
+    return replace(mentions, type=np.zeros_like(mentions.type), types=(UNTYPED,))
+
+
+def _rows(name: str, gold: Mentions, found: Mentions, match: Match) -> list[Row]:
     types = shared_types([gold, found])
-    by_type = count(gold, found, types)
-    counts = {key: np.append(by_type[key], by_type[key].sum()) for key in ENTITY_COUNTS}
+    counts = {
+        key: np.append(np.bincount(mentions.type, minlength=len(types)), len(mentions))
+        for key, mentions in counted(gold.with_types(types), found.with_types(types))
+    }
     columns = [*counts.values(), *rates(counts["gold"], counts["found"], counts[match])]
-    rows = zip((*types, "all"), *(column.tolist() for column in columns), strict=True)
+    rows = zip((*types, TOTAL), *(column.tolist() for column in columns), strict=True)
     return [[name, *row] for row in rows]

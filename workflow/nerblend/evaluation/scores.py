@@ -1,54 +1,97 @@
 """Count what a system got right. Every ratio is derived from these counts, by `rates`."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from nerblend.corpus import Integers, Spans
+from nerblend.corpus import Corpus, Integers, Mentions
+from nerblend.corpus.intervals import Entities
 
-ENTITY_COUNTS = ("gold", "found", "exact", "left", "right")
+TOTAL = "all"  # the name of the row that sums the types
+EXACT_COUNTS = ("gold", "found", "exact")
+ENTITY_COUNTS = (*EXACT_COUNTS, "left", "right")
 RELAXED_COUNTS = ("overlap_gold", "overlap_found", "token_gold", "token_found", "token_exact")
 
 
-def count(
-    gold: Spans, found: Spans, types: tuple[str, ...], starts: Integers | None = None
-) -> dict[str, Integers]:
-    """`ENTITY_COUNTS` and `RELAXED_COUNTS`, each with a row for each group and a column a type.
+def counted(gold: Entities, found: Entities) -> Iterator[tuple[str, Entities]]:
+    """Each of `ENTITY_COUNTS` in turn, with the entities that it counts.
 
-    `starts` divides the tokens into groups, such as documents; without it there is one group.
-    `overlap_gold` counts gold entities that share a token with a found one of their type, and
-    `overlap_found` the reverse. The `token_` counts are of tokens inside entities.
+    Both sides are sets. Where nested entities share a boundary, each matches at most one other.
     """
-    gold, found = gold.with_types(types), found.with_types(types)
-    length = int(max(gold.end.max(initial=0), found.end.max(initial=0)))
-    bounds = np.array([0, length]) if starts is None else starts
-    shape = (len(bounds) - 1, len(types))
+    gold, found = gold.distinct(), found.distinct()
+    yield "gold", gold
+    yield "found", found
+    yield "exact", found.take(found.found_in(gold))
+    gold = gold.with_types(found.types)
+    for name, ours, theirs in (("left", found.start, gold.start), ("right", found.end, gold.end)):
+        keys = ours.astype(np.int64) * len(found.types) + found.type
+        wanted = np.sort(theirs.astype(np.int64) * len(found.types) + gold.type)
+        order = np.argsort(keys, kind="stable")
+        keys = keys[order]
+        earlier = np.arange(len(keys)) - np.searchsorted(keys, keys)
+        available = np.searchsorted(wanted, keys, "right") - np.searchsorted(wanted, keys)
+        yield name, found.take(order[earlier < available])
 
-    def total(spans: Spans, weights: Any = None) -> Integers:
-        cell = (np.searchsorted(bounds, spans.start, "right") - 1) * len(types) + spans.type
-        return np.bincount(cell, weights, shape[0] * shape[1]).astype(np.int64).reshape(shape)
 
-    gold_type, found_type = (
-        np.append(spans.type, -1)[spans.owners(length)] for spans in (gold, found)
-    )
-    agreeing = np.concatenate([[0], np.cumsum(gold_type == found_type)])
-    shared = agreeing[found.end] - agreeing[found.start]
-    left, right = (
-        np.isin(ours * len(types) + found.type, theirs * len(types) + gold.type, assume_unique=True)
-        for ours, theirs in ((found.start, gold.start), (found.end, gold.end))
-    )
-    return {
-        "gold": total(gold),
-        "found": total(found),
-        "exact": total(found, found.found_in(gold)),
-        "left": total(found, left),
-        "right": total(found, right),
-        "overlap_gold": total(gold, agreeing[gold.end] > agreeing[gold.start]),
-        "overlap_found": total(found, shared > 0),
-        "token_gold": total(gold, gold.end - gold.start),
-        "token_found": total(found, found.end - found.start),
-        "token_exact": total(found, shared),
+def totals(gold: Entities, found: Entities) -> dict[str, int]:
+    """`EXACT_COUNTS` over all types."""
+    parts = zip(EXACT_COUNTS, counted(gold, found), strict=False)
+    return {name: len(entities) for name, (_, entities) in parts}
+
+
+def count(
+    corpus: Corpus, gold: Mentions, found: Mentions, types: tuple[str, ...]
+) -> dict[str, Integers]:
+    """`ENTITY_COUNTS` and `RELAXED_COUNTS`, each with a row a document and a column a type.
+
+    `overlap_gold` counts gold mentions that share a character with a found one of their type, and
+    `overlap_found` the reverse. The `token_` counts are of tokens inside mentions.
+    """
+    gold, found = gold.with_types(types).distinct(), found.with_types(types).distinct()
+    gold_tokens, found_tokens = _tokens(corpus, gold), _tokens(corpus, found)
+    parts = dict(counted(gold, found)) | {
+        "overlap_gold": gold.take(gold.first_overlap(found, same_type=True) >= 0),
+        "overlap_found": found.take(found.first_overlap(gold, same_type=True) >= 0),
+        "token_gold": gold_tokens,
+        "token_found": found_tokens,
+        "token_exact": found_tokens.take(found_tokens.found_in(gold_tokens)),
     }
+    shape = (len(corpus.document_ids), len(types))
+    cells = {name: corpus.document_at(m.start) * len(types) + m.type for name, m in parts.items()}
+    return {
+        name: np.bincount(cell, minlength=shape[0] * shape[1]).reshape(shape)
+        for name, cell in cells.items()
+    }
+
+
+def _tokens(corpus: Corpus, mentions: Mentions) -> Mentions:
+    """Each token that a mention touches, once for each type."""
+    spans = corpus.spans(mentions)
+    start, end = corpus.edges[spans.tokens()].T
+    return Mentions(
+        start, end, np.repeat(spans.type, spans.end - spans.start), spans.types
+    ).distinct()
+
+
+def credited(gold: Mentions, alternatives: Mentions, found: Mentions) -> Mentions:
+    """`found` as BioCreative II's gene mention task scores it, to be counted as usual.
+
+    A gold mention is found if a prediction equals it, or equals an alternative that overlaps it.
+    A prediction is wrong only if it equals neither a gold mention nor an alternative. This gives
+    the gold mentions that are found, and the predictions that are wrong.
+    """
+    is_alternative = found.found_in(alternatives)
+    by_alternative = gold.first_overlap(found.take(is_alternative), same_type=True) >= 0
+    right = gold.take(gold.found_in(found) | by_alternative)
+    return Mentions.concatenate([right, found.take(~is_alternative)], [0, 0]).distinct()
+
+
+def apart_from_total(entities: Entities) -> Entities:
+    """With another name for a type that is called like the row of totals."""
+    names = tuple(f"{name} (type)" if name == TOTAL else name for name in entities.types)
+    return replace(entities, types=names)
 
 
 def rates(gold: Any, found: Any, correct: Any, recalled: Any = None) -> tuple[Any, Any, Any]:
@@ -61,6 +104,6 @@ def rates(gold: Any, found: Any, correct: Any, recalled: Any = None) -> tuple[An
     return precision, recall, 2 * precision * recall / np.maximum(precision + recall, 1e-12)
 
 
-def f_score(gold: Spans, found: Spans) -> float:
+def f_score(gold: Entities, found: Entities) -> float:
     """Exact-match F over all types, in percent."""
-    return float(rates(len(gold), len(found), found.found_in(gold).sum())[2])
+    return float(rates(*totals(gold, found).values())[2])

@@ -4,7 +4,7 @@ import hashlib
 
 import numpy as np
 
-from nerblend.corpus import Column, Corpus, Spans
+from nerblend.corpus import Column, Corpus, Mentions
 from nerblend.errors import InputError
 
 DRAWS = 2_000
@@ -13,7 +13,7 @@ ABSTRACT_TOKENS = 250
 
 
 def draw_split(
-    corpus: Corpus, gold: Spans, size: int, split: int, seed: int, every_type: bool
+    corpus: Corpus, gold: Mentions, size: int, split: int, seed: int, every_type: bool
 ) -> list[str]:
     """The ids of `size` documents, in corpus order. With `every_type`, they hold all gold types.
 
@@ -26,7 +26,7 @@ def draw_split(
             "choose a smaller size."
         )
     holds = np.zeros((len(ids.values), len(gold.types)), bool)
-    holds[ids.ids[corpus.document_of[gold.start]], gold.type] = True
+    holds[ids.ids[corpus.document_at(gold.start)], gold.type] = True
     wanted = holds.any(axis=0) & every_type
     names = sorted(range(len(ids.values)), key=ids.values.__getitem__)
     for draw in range(DRAWS):

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
-from nerblend.corpus import Column, Corpus, Integers, Spans, ranges
+from nerblend.corpus import Column, Corpus, Integers, Mentions, Spans, ranges
 from nerblend.corpus.tokenise import tokenise
 from nerblend.errors import InputError
 from nerblend.formats.labelled import Labelled, Note
@@ -16,6 +15,8 @@ from nerblend.formats.tags import UNTYPED, respelt, usual_spellings
 
 MOST_DISAGREEING = 0.05
 _FEW = 2  # slips in one short file of a folder are no sign of a shift
+_NEARBY = 40  # characters
+_MISQUOTED = "mentions that differ from their text, offsets kept"
 
 # What putting sound mentions on tokens may do to them.
 CHANGES = (_WIDENED, _OVERLAPPING, _DISCONTINUOUS) = (
@@ -50,6 +51,11 @@ class Mention:
     def parts(self) -> list[tuple[int, int]]:
         edges = [self.start, *(edge for gap in self.gaps for edge in gap), self.end]
         return list(zip(edges[::2], edges[1::2], strict=True))
+
+    def read_at(self, path: Path, line: int | None) -> "Mention":
+        """As `replace(self, path=path, line=line)`, which is too slow to call for each mention."""
+        fields = self.start, self.end, self.type, self.gaps, self.identifier, self.confidence
+        return Mention(*fields, path, line)
 
     def quote(self, text: str) -> str:
         return " ".join(text[start:end] for start, end in self.parts)
@@ -89,6 +95,7 @@ class Collector:
         self.path = path
         self._documents: list[Document] = []
         self._notes: list[Note] = []
+        self._shifted: list[Note] = []
         self._seen = 0
 
     def add(
@@ -103,31 +110,35 @@ class Collector:
 
         `path` names the mentions' file, if they have one to themselves.
         """
-        mentions, before = [], (len(self._notes), self._seen)
+        mentions, before = [], (len(self._shifted), self._seen)
         is_a_file, path = path is not None, path or self.path
         for mention, quote, where in found:
             self._seen += 1
-            if not 0 <= mention.start < mention.end <= len(text):
-                detail = f"{mention.start} to {mention.end}, in {len(text):,} characters"
-                note = Note("mentions outside their text, left out", detail, path, where)
-            else:
-                mentions.append(replace(mention, path=path, line=where))
-                actual = mention.quote(text)
-                if quote is None or quote == actual or _agrees(quote, mention, text):
-                    continue
-                detail = f"{quoted(quote)} is quoted, but the offsets give {quoted(actual)}"
-                note = Note(
-                    "mentions that differ from their text, offsets kept", detail, path, where
+            start, end = mention.start, mention.end
+            if not 0 <= start < end <= len(text):
+                detail = f"{start} to {end}, in {len(text):,} characters"
+                self._notes.append(
+                    Note("mentions outside their text, left out", detail, path, where)
                 )
-            self._notes.append(note)
-        if is_a_file and len(self._notes) - before[0] > _FEW:
-            _refuse_shift(self._notes[before[0] :], self._seen - before[1])
+                self._shifted.append(self._notes[-1])
+                continue
+            mentions.append(mention.read_at(path, where))
+            if quote is None or quote == text[start:end] or _agrees(quote, mention, text):
+                continue
+            detail = (
+                f"{quoted(quote)} is quoted, but the offsets give {quoted(mention.quote(text))}"
+            )
+            self._notes.append(Note(_MISQUOTED, detail, path, where))
+            if not _is_respelt(quote, mention, text):
+                self._shifted.append(self._notes[-1])
+        if is_a_file and len(self._shifted) - before[0] > _FEW:
+            _refuse_shift(self._shifted[before[0] :], self._seen - before[1])
         self._documents.append(Document(name, text, tuple(mentions), line))
 
     def finish(self) -> Collection:
         if not any(document.text.strip() for document in self._documents):
             raise InputError("there is no text in this file; is it the right one?", self.path, 1)
-        _refuse_shift(self._notes, self._seen)
+        _refuse_shift(self._shifted, self._seen)
         check_types({m.type for d in self._documents for m in d.mentions}, self.path)
         return Collection(self._documents, self._notes)
 
@@ -149,16 +160,34 @@ def _agrees(quote: str, mention: Mention, text: str) -> bool:
     return any(quote.split() == form.split() for form in forms)
 
 
+def _is_respelt(quote: str, mention: Mention, text: str) -> bool:
+    """Whether a quote that differs from the text is a tool's spelling of it, and not a shift.
+
+    It is if it has the same letters and digits. It is also if the offsets fall between words,
+    unless the quote itself stands close by.
+    """
+    start, end = mention.start, mention.end
+    near = text[max(0, start - _NEARBY) : end + _NEARBY]
+    if len(quote) == end - start and quote in near:
+        return quote.casefold() == text[start:end].casefold()
+    if quote in (text[start : end + 1], text[max(0, start - 1) : end], text[start : end - 1]):
+        return False
+    letters = ["".join(filter(str.isalnum, form.casefold())) for form in (quote, text[start:end])]
+    cuts_word = any(0 < i < len(text) and text[i - 1 : i + 1].isalnum() for i in (start, end))
+    has_blank_end = text[start].isspace() or text[end - 1].isspace()
+    return letters[0] == letters[1] or not (cuts_word or has_blank_end)
+
+
 def to_labelled(
     documents: Sequence[Document],
     types: Sequence[str] | None = None,
     path: Path | None = None,
     corpus: Corpus | None = None,
 ) -> Labelled:
-    """Put the mentions of `types` on tokens, which are cut here unless `corpus` has them.
+    """The mentions of `types`, and their view on tokens, which are cut unless `corpus` has them.
 
-    A mention covers every token that it touches, from its first character to its last. Of two
-    that overlap, the longer stays, or else the earlier. No sentence ends inside a mention.
+    In that view a mention covers every token that it touches. Of two that overlap, the longer
+    stays, or else the earlier. No sentence ends inside a mention.
     """
     documents = [document for document in documents if document.text.strip()]
     if corpus is None:
@@ -169,41 +198,41 @@ def to_labelled(
     usual = usual_spellings(names)
     names = names.map(lambda name: usual[name.casefold()])
 
-    origins = np.cumsum([0, *(len(document.text) + 1 for document in documents)])
-    edges = np.array([(m.start, m.end, d) for m, d in owners], np.int64).reshape(-1, 3)
-    start, end = (edges[:, :2] + origins[edges[:, 2:]]).T
-    tokens = corpus.offsets + origins[corpus.document_of, None]
-    spans, changes = on_tokens(Spans(start, end, names.ids, names.values), *tokens.T)
-    changes[_DISCONTINUOUS] = np.flatnonzero([bool(mention.gaps) for mention, _ in owners])
-    notes = [
-        owners[i][0].note(kind, documents[owners[i][1]].text)
-        for kind, changed in changes.items()
-        for i in changed.tolist()
-    ]
+    rows = np.array([(m.start, m.end, d) for m, d in owners], np.int64).reshape(-1, 3)
+    start, end = (rows[:, :2] + corpus.origins[rows[:, 2:]]).T
+    mentions = respelt(Mentions(start, end, names.ids, names.values), types or ())
+    spans, changes = _on_tokens(mentions, corpus)
+
+    def notes(kind: str, changed: Integers) -> list[Note]:
+        return [owners[i][0].note(kind, documents[owners[i][1]].text) for i in changed.tolist()]
+
     lines = np.array([document.line or 0 for document in documents], np.int64)
-    known = lines[corpus.document_of] if lines.all() else None
-    spans = respelt(spans, types or ())
-    return Labelled(unbroken(corpus, [spans]), spans, path, notes, known)
+    return Labelled(
+        unbroken(corpus, [spans]),
+        spans,
+        path,
+        notes(_DISCONTINUOUS, np.flatnonzero([bool(mention.gaps) for mention, _ in owners])),
+        lines[corpus.document_of] if lines.all() else None,
+        repairs=[note for change in changes.items() for note in notes(*change)],
+        exact=mentions.distinct(),
+        blind=corpus,
+    )
 
 
-def on_tokens(
-    stretches: Spans, token_start: Integers, token_end: Integers
-) -> tuple[Spans, dict[str, Integers]]:
-    """Stretches of characters as sorted spans of tokens, and which ones each rule changed."""
-    first = np.searchsorted(token_end, stretches.start, "right")
-    after = np.searchsorted(token_start, stretches.end, "left")
-    solid = np.flatnonzero(first < after)
-    spans = replace(stretches, start=first, end=after).take(solid)
-    widened = token_start[spans.start] < stretches.start[solid]
-    widened |= token_end[spans.end - 1] > stretches.end[solid]
-    kept = spans.largest((stretches.end - stretches.start)[solid])
+def _on_tokens(mentions: Mentions, corpus: Corpus) -> tuple[Spans, dict[str, Integers]]:
+    """Sorted spans that do not overlap, and which mentions each rule changed."""
+    spans = corpus.covering(mentions)
+    blank, solid = np.flatnonzero(spans.start >= spans.end), np.flatnonzero(spans.start < spans.end)
+    spans, mentions = spans.take(solid), mentions.take(solid)
+    tokens = corpus.mentions(spans)
+    widened = (tokens.start < mentions.start) | (tokens.end > mentions.end)
+    kept = spans.largest(mentions.end - mentions.start)
     changes: dict[str, Integers] = {
-        "mentions of blanks alone, left out": np.flatnonzero(first >= after),
+        "mentions of blanks alone, left out": blank,
         _WIDENED: solid[widened & kept],
         _OVERLAPPING: solid[~kept],
     }
-    spans = spans.take(kept)
-    return spans.take(np.argsort(spans.start)), changes
+    return spans.take(kept).distinct(), changes
 
 
 def unbroken(corpus: Corpus, labellings: Iterable[Spans]) -> Corpus:
@@ -216,31 +245,20 @@ def unbroken(corpus: Corpus, labellings: Iterable[Spans]) -> Corpus:
     return replace(corpus, sentence_starts=starts[~inside[starts]])
 
 
-def with_text(corpus: Corpus) -> Corpus:
-    """If there is no text, make one: a space between tokens, and a line for each sentence."""
-    if corpus.texts is not None:
-        return corpus
-    words = corpus.words
-    lengths = np.array([len(word) for word in words.values], np.int64)[words.ids]
-    start = np.concatenate([[0], np.cumsum(lengths + 1)])
-    whole = "\n".join(map(" ".join, corpus.sentences()))
-    origins = start[corpus.document_starts]
-    texts = tuple(whole[a : b - 1] for a, b in pairwise(origins.tolist()))
-    start = start[:-1] - origins[corpus.document_of]
-    return replace(corpus, texts=texts, offsets=np.stack([start, start + lengths], 1))
-
-
 def to_documents(
-    corpus: Corpus, spans: Spans | None = None, confidence: Sequence[float] | None = None
+    corpus: Corpus,
+    entities: Spans | Mentions | None = None,
+    confidence: Sequence[float] | None = None,
 ) -> list[Document]:
-    spans = Spans.of([]) if spans is None else spans
-    corpus = with_text(corpus)
-    assert corpus.texts is not None and corpus.offsets is not None
-    starts, ends = corpus.offsets[spans.start, 0], corpus.offsets[spans.end - 1, 1]
-    sure: Sequence[float | None] = [None] * len(spans) if confidence is None else confidence
-    rows = zip(starts.tolist(), ends.tolist(), spans.type.tolist(), sure, strict=True)
-    mentions = [Mention(a, b, spans.types[kind], confidence=p) for a, b, kind, p in rows]
-    bounds = np.searchsorted(spans.start, corpus.document_starts).tolist()
+    found = corpus.mentions(entities) if isinstance(entities, Spans) else entities
+    found = Mentions.of([]) if found is None else found
+    corpus = corpus.with_text()
+    assert corpus.texts is not None
+    origins = corpus.origins[corpus.document_at(found.start)]
+    local = replace(found, start=found.start - origins, end=found.end - origins)
+    sure: Sequence[float | None] = [None] * len(found) if confidence is None else confidence
+    mentions = [Mention(*row, confidence=p) for row, p in zip(local.triples(), sure, strict=True)]
+    bounds = np.searchsorted(found.start, corpus.origins).tolist()
     return [
         Document(name, text, tuple(mentions[bounds[i] : bounds[i + 1]]))
         for i, (name, text) in enumerate(zip(corpus.document_ids, corpus.texts, strict=True))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from nerblend.corpus import Column, Corpus, Integers, Spans
+from nerblend.corpus import Column, Corpus, Integers, Mentions, Spans
 from nerblend.errors import InputError
 from nerblend.formats.options import DEFAULTS as DEFAULTS
 from nerblend.formats.options import Format as Format
@@ -64,6 +64,10 @@ class Labelled:
     `lines` has each token's line in the file. `tags` has its label as written, where the format
     has labels, and `repairs` says what turning those into `spans` changed. A file that
     marks no documents has one for each sentence. `options` are those that it was read with.
+
+    `spans` is the view that taggers learn from: whole tokens, and no overlaps. A file of offsets
+    also has its `exact` mentions, and `repairs` says how `spans` differs from them. Its `blind`
+    corpus has the sentences as they were cut without a look at the mentions.
     """
 
     corpus: Corpus
@@ -75,6 +79,13 @@ class Labelled:
     repairs: Sequence[Note] = ()
     has_documents: bool = True
     options: ReadOptions = DEFAULTS
+    exact: Mentions | None = None
+    blind: Corpus | None = None
+
+    @property
+    def mentions(self) -> Mentions:
+        """What the file says, in characters. Scores are taken against these."""
+        return self.corpus.mentions(self.spans) if self.exact is None else self.exact
 
     @property
     def has_words(self) -> bool:
@@ -86,6 +97,11 @@ class Labelled:
     def place(self, token: int) -> str:
         """Where a token is, for a message about another file."""
         return Note("", "", self.path, self.line(token)).place or "the reference"
+
+    @property
+    def mention_notes(self) -> list[Note]:
+        """The notes that concern `mentions`, and not just the view on tokens."""
+        return self.all_notes if self.exact is None else list(self.notes)
 
     @property
     def all_notes(self) -> list[Note]:

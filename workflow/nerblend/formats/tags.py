@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from nerblend.corpus import Column, Corpus, Flags, Integers, Scheme, Spans
+from nerblend.corpus.intervals import Entities
 from nerblend.formats.labelled import Labelled, Note, ReadOptions, TagScheme, refuse
 from nerblend.formats.limits import MAX_TYPES, check_types, quoted
 
@@ -37,7 +38,7 @@ def iob2_tags(spans: Spans, length: int) -> Column:
     return Column(names, Scheme("iob2", spans.types).encode(spans, length))
 
 
-def respelt(spans: Spans, names: Iterable[str]) -> Spans:
+def respelt(spans: Entities, names: Iterable[str]) -> Entities:
     """With each type spelt like the first of `names` that differs from it only in case."""
     spelling = {name.casefold(): name for name in reversed(list(names))}
     types = tuple(spelling.get(name.casefold(), name) for name in spans.types)

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
-from nerblend.corpus import Corpus, Spans
+from nerblend.corpus import Corpus, Mentions, Spans
+from nerblend.evaluation.scores import totals
 from nerblend.features.extract import templates
 from nerblend.features.syntax import SYNTAX
-from nerblend.studies.counting import totals
 from nerblend.taggers.base import CrfSettings
 from nerblend.taggers.crf import Crf
 from nerblend.taggers.ensemble import Ensemble, EnsembleSettings
@@ -35,7 +35,7 @@ def _variants(full: EnsembleSettings) -> dict[str, dict[str, object]]:
 
 
 def tagger_ablations(
-    name: str, full: EnsembleSettings, training: tuple[Corpus, Spans], test: tuple[Corpus, Spans]
+    name: str, full: EnsembleSettings, training: tuple[Corpus, Spans], test: tuple[Corpus, Mentions]
 ) -> Iterator[tuple[object, ...]]:
     """Rows of the ablations table. Variants share the members that they leave unchanged."""
     shared = {member: Crf(member).fit(*training) for member in full.members}
@@ -43,4 +43,5 @@ def tagger_ablations(
         tagger = Ensemble(full.model_copy(update=changes))
         tagger.members = [shared.get(m.settings) or m.fit(*training) for m in tagger.members]
         if tagger.members:
-            yield name, variant, "all", *totals(*test, tagger.predict(test[0])).values()
+            found = test[0].mentions(tagger.predict(test[0]))
+            yield name, variant, "all", *totals(test[1], found).values()

@@ -20,7 +20,7 @@ def command(
       nerblend step gene-ablations noisy.iob2 --names gene_names.tsv \\
         --test abstracts=abstracts.jsonl -o ablations.tsv
     """
-    from nerblend.formats.read import read, read_corpus
+    from nerblend.formats.read import read, read_corpus, read_quietly
     from nerblend.formats.source import named_paths
     from nerblend.formats.tables import write_table
     from nerblend.noisy.databases.read import read_gene_names
@@ -30,5 +30,7 @@ def command(
 
     options = BootstrapSettings.parse(from_json(settings))
     training, gazetteer = read(noisy), Gazetteer.of(read_gene_names(names).to_numpy())
-    tests = {name: (read_corpus(p), read(p).spans) for name, p in named_paths(test).items()}
+    tests = {
+        name: (read_corpus(p), read_quietly(p).mentions) for name, p in named_paths(test).items()
+    }
     write_table(output, ablations(training.corpus, training.spans, gazetteer, tests, options))

@@ -32,9 +32,9 @@ def command(
     """
     import pandas as pd
 
-    from nerblend.alignment.align import read_aligned
+    from nerblend.alignment.align import align_all, read_predictions
     from nerblend.combiners.switch import Seen
-    from nerblend.formats.read import read, read_corpus
+    from nerblend.formats.read import read_corpus, read_quietly
     from nerblend.formats.source import named_paths
     from nerblend.formats.tables import read_table
     from nerblend.noisy.databases.read import read_article_genes, read_gene_names
@@ -45,16 +45,16 @@ def command(
 
     options = CountSettings.parse(from_json(settings))
     paths = named_paths(corpus)
-    files = {name: read(path) for name, path in paths.items()}
+    files = {name: read_quietly(path) for name, path in paths.items()}
     golds = {
-        name: Gold(read_corpus(paths[name]), files[name].spans, read(path).spans)
+        name: Gold(read_corpus(paths[name]), files[name].mentions, read_quietly(path).mentions)
         for name, path in named_paths(related).items()
     }
     experiments = []
     for name, folder in named_paths(predictions).items():
         train, test = name.split("-")
         training = files["abstracts" if train == "gold" else train]
-        outputs = {p.stem: read_aligned(p, files[test]) for p in sorted(folder.glob("*.iob2"))}
+        outputs = align_all(read_predictions(sorted(folder.glob("*.iob2"))), files[test]).found
         seen = Seen.of(training.corpus, training.spans)
         experiments.append(Experiment(train, test, seen, golds[test], outputs))
     size, development = len(files["noisy"].corpus.document_ids), map(str, options.development)
@@ -62,7 +62,11 @@ def command(
         experiments, read_table(curve, ["test", "method", "document"]), size, list(development)
     )
     tables["corpora"] = pd.DataFrame(
-        {"corpus": name, **statistics(f.corpus, f.spans), "source": options.sources.get(name, "")}
+        {
+            "corpus": name,
+            **statistics(f.blind or f.corpus, f.mentions),
+            "source": options.sources.get(name, ""),
+        }
         for name, f in files.items()
     )
     lists = GeneLists(read_article_genes(genes), read_gene_names(names))

@@ -25,7 +25,7 @@ def command(
         --settings '{"fractions": [0.5], "taggers": ["hmm"]}' --taggers '{"hmm": {"kind": "hmm"}}'
     """
     from nerblend.formats.conllu import with_parse
-    from nerblend.formats.read import read, read_corpus
+    from nerblend.formats.read import read, read_corpus, read_quietly
     from nerblend.formats.source import named_paths
     from nerblend.formats.tables import write_table
     from nerblend.studies.genes.config import Curve
@@ -37,5 +37,8 @@ def command(
     tests = {}
     for name, path in named_paths(test).items():
         text = read_corpus(path)
-        tests[name] = with_parse(text, [parses[name]]) if name in parses else text, read(path).spans
+        tests[name] = (
+            with_parse(text, [parses[name]]) if name in parses else text,
+            read_quietly(path).mentions,
+        )
     write_table(output, learning_curve(corpus, training.spans, tests, options, from_json(taggers)))

@@ -20,13 +20,14 @@ def command(
       nerblend step gene-gold gold.PubTator -o abstracts.jsonl --related related.jsonl \\
         --settings '{"types": ["Gene"], "related": ["FamilyName"]}'
     """
+    from nerblend.formats.documents import to_documents
     from nerblend.formats.read import input_files
-    from nerblend.formats.write import write
+    from nerblend.formats.write import write_documents
     from nerblend.studies.genes.config import GoldSettings
     from nerblend.studies.genes.gold import read_gold
 
     for path in (output, related):
         refuse_overwrite(path, input_files(files))
     gold = read_gold(files, GoldSettings.parse(from_json(settings)))
-    write(output, gold.corpus, gold.names)
-    write(related, gold.corpus, gold.related)
+    for path, mentions in ((output, gold.names), (related, gold.related)):
+        write_documents(path, to_documents(gold.corpus, mentions), "jsonl", gold.corpus)

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from nerblend.corpus import Corpus, Spans
+from nerblend.corpus import Corpus
 from nerblend.files import write_text
 from nerblend.formats.conllu import with_parse
 from nerblend.formats.read import read
@@ -14,9 +14,8 @@ from nerblend.studies.tagger_ablations import tagger_ablations
 from nerblend.taggers.ensemble import EnsembleSettings
 
 
-def _parsed(path: Path, parse: list[Path] | None) -> tuple[Corpus, Spans]:
-    labelled = read(path)
-    return with_parse(labelled.corpus, parse) if parse else labelled.corpus, labelled.spans
+def _parsed(corpus: Corpus, parse: list[Path] | None) -> Corpus:
+    return with_parse(corpus, parse) if parse else corpus
 
 
 def command(
@@ -30,6 +29,10 @@ def command(
 ) -> None:
     """Train and score an ensemble tagger without each of its parts in turn."""
     values = {key: value for key, value in from_json(settings).items() if key != "kind"}
-    corpora = _parsed(training, parse), _parsed(test, test_parse)
+    seen, gold = read(training), read(test)
+    corpora = (
+        (_parsed(seen.corpus, parse), seen.spans),
+        (_parsed(gold.blind or gold.corpus, test_parse), gold.mentions),
+    )
     rows = tagger_ablations(tagger, EnsembleSettings.parse(values), *corpora)
     write_text(output, rows_to_tsv(list(ABLATIONS.columns), rows))

@@ -1,22 +1,22 @@
 """A test corpus, its gold and a pool of systems: all that a split's job starts from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from nerblend import archive
+from nerblend.alignment.align import Aligned
 from nerblend.combiners.background import Background
 from nerblend.combiners.base import Combiner, Outputs, ordered_types
 from nerblend.combiners.registry import create
 from nerblend.combiners.stored import corpus_from, corpus_state, spans_from, spans_state
-from nerblend.combiners.vote import ranking
-from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
+from nerblend.corpus import Column, Corpus, Flags, Integers, Mentions, Spans
 from nerblend.errors import InputError
 from nerblend.evaluation.oracles import oracle_span, oracle_token
-from nerblend.evaluation.scores import count, rates
+from nerblend.evaluation.scores import count, f_score, rates
 from nerblend.studies.combination.kind import COUNTS
 
 LARGEST_PARTIAL_VOTE = 8
@@ -25,12 +25,10 @@ UNLABELLED_SPAN = "span (no labels)"
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """`outputs` are ranked on the whole test set, and `types` are in the order that wins ties."""
+    """Systems are ranked on the whole test set, and `types` are in the order that wins ties."""
 
     name: str
-    corpus: Corpus
-    gold: Spans
-    outputs: Outputs
+    aligned: Aligned
     types: tuple[str, ...]
     background: Background | None
 
@@ -38,25 +36,32 @@ class Pool:
     def of(
         cls,
         name: str,
-        corpus: Corpus,
-        gold: Spans,
-        outputs: Outputs,
+        aligned: Aligned,
         tie_order: Sequence[str] = (),
         training: tuple[Corpus, Spans] | None = None,
     ) -> "Pool":
-        named = list(outputs.items())
-        ranked = dict(named[i] for i in ranking(gold, list(outputs.values())))
-        types = ordered_types(
-            [*outputs.values(), gold], [*tie_order, *ordered_types([*ranked.values()])]
-        )
-        if not len(gold):
+        if not len(aligned.gold):
             raise InputError("the gold has no entities, so there is nothing to compare with.")
-        if "all" in types or UNLABELLED_SPAN in outputs:
-            raise InputError(
-                f"the tables use the type `all` and the system `{UNLABELLED_SPAN}`; rename yours."
-            )
-        background = Background.learn(*training, exclude=corpus) if training else None
-        return cls(name, corpus, gold, ranked, types, background)
+        if UNLABELLED_SPAN in aligned.found:
+            raise InputError(f"the tables have a system `{UNLABELLED_SPAN}`; rename yours.")
+        ranked = sorted(aligned.found.items(), key=lambda item: -f_score(aligned.gold, item[1]))
+        aligned = replace(aligned, found=dict(ranked))
+        outputs = list(aligned.outputs.values())
+        types = ordered_types([*outputs, aligned.gold_spans], [*tie_order, *ordered_types(outputs)])
+        background = Background.learn(*training, exclude=aligned.text) if training else None
+        return cls(name, aligned, types, background)
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.aligned.corpus
+
+    @property
+    def gold(self) -> Mentions:
+        return self.aligned.gold
+
+    @property
+    def outputs(self) -> Outputs:
+        return self.aligned.outputs
 
     @cached_property
     def documents(self) -> Column:
@@ -76,17 +81,18 @@ class Pool:
         """The outputs by name, in an order that owes nothing to test labels."""
         return dict(sorted(self.outputs.items()))
 
-    def combine(self, combiner: Combiner, labelled: Flags | None = None) -> Spans:
+    def combine(self, combiner: Combiner, labelled: Flags | None = None) -> Mentions:
         """Fit `combiner`, with the gold of the `labelled` documents if any, and label all."""
         if labelled is None:
             combiner.fit(self.corpus, self.unranked)
         else:
-            combiner.fit(self.corpus, self.unranked, self.gold, self.tokens_of(labelled))
-        return combiner.predict(self.corpus, self.unranked)
+            gold = self.aligned.gold_spans
+            combiner.fit(self.corpus, self.unranked, gold, self.tokens_of(labelled))
+        return self.corpus.mentions(combiner.predict(self.corpus, self.unranked))
 
-    def count(self, found: Spans) -> Integers:
+    def count(self, found: Mentions) -> Integers:
         """`COUNTS` as [document, type, count]."""
-        counted = count(self.gold, found, self.types, self.corpus.document_starts)
+        counted = count(self.aligned.text, self.gold, found, self.types)
         merged = np.zeros((len(self.documents.values), len(self.types), len(COUNTS)), np.int32)
         np.add.at(
             merged, self.documents.ids, np.stack([counted[c] for c in COUNTS], -1, dtype="i4")
@@ -95,7 +101,7 @@ class Pool:
 
     @cached_property
     def system_counts(self) -> dict[str, Integers]:
-        return {name: self.count(found) for name, found in self.outputs.items()}
+        return {name: self.count(found) for name, found in self.aligned.found.items()}
 
     def fixed_counts(self) -> dict[str, Integers]:
         """`count` for each method whose output is the same in every split."""
@@ -109,37 +115,45 @@ class Pool:
         sizes = sorted({*range(2, min(len(systems), LARGEST_PARTIAL_VOTE) + 1), len(systems)})
         for method in (f"vote-{size}{suffix}" for suffix in ("", "-iob2") for size in sizes):
             vote = create(method, tie_order=self.types).fit(self.corpus, self.outputs)
-            counts[method] = self.count(vote.predict(self.corpus, self.outputs))
+            counts[method] = self.count(
+                self.corpus.mentions(vote.predict(self.corpus, self.outputs))
+            )
+        by_token = oracle_token(self.corpus, self.aligned.gold_spans, self.outputs, self.types)
         return counts | {
-            "oracle-token": self.count(
-                oracle_token(self.corpus, self.gold, self.outputs, self.types)
-            ),
-            "oracle-span": self.count(oracle_span(self.gold, self.outputs)),
+            "oracle-token": self.count(self.corpus.mentions(by_token)),
+            "oracle-span": self.count(oracle_span(self.gold, self.aligned.found)),
         }
 
 
 def save_pool(path: Path, pool: Pool, fixed: dict[str, Integers]) -> None:
     """Save a pool with its `fixed_counts`."""
-    parts = {f"output {i}": spans_state(found) for i, found in enumerate(pool.outputs.values())}
-    parts |= {"text": corpus_state(pool.corpus), "gold": spans_state(pool.gold)}
-    parts |= {"fixed": archive.State({}, fixed)}
+    aligned, text = pool.aligned, pool.aligned.text.with_text()
+    assert text.offsets is not None
+    mentions = {f"output {i}": found for i, found in enumerate(aligned.found.values())}
+    mentions |= {"gold": aligned.gold}
+    mentions |= {} if aligned.alternatives is None else {"alternatives": aligned.alternatives}
+    parts = {name: spans_state(Spans(**vars(each))) for name, each in mentions.items()}
+    parts |= {"tokens": corpus_state(text), "fixed": archive.State({}, fixed)}
+    parts |= {"text": archive.State({"texts": text.texts}, {"offsets": text.offsets})}
     parts |= {"background": pool.background.state()} if pool.background else {}
-    values = {"name": pool.name, "systems": list(pool.outputs), "types": pool.types}
+    values = {"name": pool.name, "systems": list(aligned.found), "types": pool.types}
     archive.save(path, "pool", archive.State.nest(values, parts))
 
 
 def load_pool(path: Path) -> tuple[Pool, dict[str, Integers]]:
     with archive.opened(path, "pool") as state:
-        values = state.values
-        pool = Pool(
-            values["name"],
-            corpus_from(state.part("text")),
-            spans_from(state.part("gold")),
-            {
-                name: spans_from(state.part(f"output {i}"))
-                for i, name in enumerate(values["systems"])
-            },
-            tuple(values["types"]),
-            Background.restored(state.part("background")) if "background" in values else None,
+        values, text = state.values, state.part("text")
+
+        def mentions(name: str) -> Mentions:
+            return Mentions(**vars(spans_from(state.part(name))))
+
+        tokens = corpus_from(state.part("tokens"))
+        aligned = Aligned(
+            replace(tokens, texts=text.strings("texts"), offsets=text.arrays["offsets"]),
+            mentions("gold"),
+            {name: mentions(f"output {i}") for i, name in enumerate(values["systems"])},
+            mentions("alternatives") if "alternatives" in values else None,
         )
+        seen = Background.restored(state.part("background")) if "background" in values else None
+        pool = Pool(values["name"], aligned, tuple(values["types"]), seen)
         return pool, state.part("fixed").arrays

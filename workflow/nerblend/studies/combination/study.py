@@ -8,10 +8,11 @@ import numpy as np
 
 from nerblend.combiners.base import MAX_CRF_TYPES, Weight
 from nerblend.combiners.registry import create
-from nerblend.corpus import Corpus, Flags, Integers, Spans
+from nerblend.corpus import Corpus, Flags, Integers, Mentions, Spans
 from nerblend.corpus.overlap import shared_documents
 from nerblend.evaluation.agreement import shared_entities
 from nerblend.evaluation.mistakes import find_mistakes
+from nerblend.evaluation.scores import credited
 from nerblend.evaluation.splits import draw_split
 from nerblend.progress import progress
 from nerblend.studies.combination.config import Protocol, SplitSettings
@@ -56,26 +57,30 @@ def _system_blocks(
     pool: Pool, subsets: Mapping[str, Sequence[str]], training: tuple[Corpus, Spans] | None
 ) -> Iterator[Block]:
     """The corpora, and each system on the whole test set and on `subsets` of its ids."""
-    yield _corpus_block("test", pool.corpus, pool.gold, pool.types)
+    yield _corpus_block("test", pool.aligned.text, pool.gold, pool.types)
     ids = pool.documents
     chosen = {name: np.isin(ids.values, members) for name, members in subsets.items()}
     if training:
-        yield _corpus_block("training", *training, pool.types)
+        yield _corpus_block("training", training[0], training[0].mentions(training[1]), pool.types)
         seen = shared_documents(pool.corpus, training[0])
         chosen["not-in-training"] = np.bincount(ids.ids, seen) == 0
     for system, counts in pool.system_counts.items():
         names = {"pool": pool.name, "system": system}
         yield {"table": "systems", **names, **_by_type(pool, counts)}
-        for subset, members in chosen.items():
-            totals = dict(zip(COUNTS, counts[members].sum(axis=(0, 1)).tolist(), strict=True))
+        parts = {subset: counts[members] for subset, members in chosen.items()}
+        if (alternatives := pool.aligned.alternatives) is not None:
+            found = credited(pool.gold, alternatives, pool.aligned.found[system])
+            parts["with-alternatives"] = pool.count(found)
+        for subset, part in parts.items():
+            totals = dict(zip(COUNTS, part.sum(axis=(0, 1)).tolist(), strict=True))
             yield {"table": "subsets", **names, "subset": subset, **totals}
         yield _document_block(pool, _run(pool, f"system:{system}"), counts, by_type=True)
-        yield from _mistake_blocks(pool, system, pool.outputs[system])
+        yield from _mistake_blocks(pool, system, pool.aligned.found[system])
 
 
 def _unlabelled_blocks(pool: Pool, fixed: dict[str, Integers]) -> Iterator[Block]:
     """Agreement, and the methods that need no labelled documents, on the whole test set."""
-    shared = shared_entities(list(pool.outputs.values())).tolist()
+    shared = shared_entities(list(pool.aligned.found.values())).tolist()
     found = [row[i] for i, row in enumerate(shared)]
     for i, system in enumerate(pool.outputs):
         pairs = {"other": list(pool.outputs), "other_found": found, "shared": shared[i]}
@@ -166,15 +171,16 @@ def _weight_blocks(run: Block, weights: Sequence[Weight]) -> Iterator[Block]:
         }
 
 
-def _mistake_blocks(pool: Pool, system: str, found: Spans) -> Iterator[Block]:
+def _mistake_blocks(pool: Pool, system: str, found: Mentions) -> Iterator[Block]:
     mistakes, names = find_mistakes(pool.gold, found), {"pool": pool.name, "system": system}
     yield {"table": "mistakes", **names, **mistakes.counts()}
-    yield {"table": "examples", **names, **mistakes.examples(pool.corpus)}
+    yield {"table": "examples", **names, **mistakes.examples(pool.aligned.text)}
 
 
-def _corpus_block(name: str, corpus: Corpus, gold: Spans, order: tuple[str, ...]) -> Block:
+def _corpus_block(name: str, corpus: Corpus, gold: Mentions, order: tuple[str, ...]) -> Block:
     types = [t for t in dict.fromkeys([*order, *gold.types]) if t in gold.types]
     gold = gold.with_types(types)
+    tokens = corpus.covering(gold)
 
     def totals(weights: Integers | None) -> list[int]:
         by_type = np.bincount(gold.type, weights, len(types)).astype(int).tolist()
@@ -188,5 +194,5 @@ def _corpus_block(name: str, corpus: Corpus, gold: Spans, order: tuple[str, ...]
         "tokens": len(corpus),
         "type": ["all", *types],
         "entities": totals(None),
-        "entity_tokens": totals(gold.end - gold.start),
+        "entity_tokens": totals(tokens.end - tokens.start),
     }

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nerblend.alignment.align import Aligned
 from nerblend.combiners.background import Background
 from nerblend.combiners.span.adjustment import Prior
 from nerblend.combiners.span.prior import Case, fit_prior
@@ -39,7 +40,7 @@ def held_out_pool(training: Background, taggers: Sequence[str]) -> Pool:
         tagger = create(configured(name))
         tagger.fit(*seen)
         outputs[name] = tagger.predict(unseen[0])
-    return Pool.of("held-out", *unseen, outputs, training=seen)
+    return Pool.of("held-out", Aligned.of(*unseen, outputs), training=seen)
 
 
 def _cases(pool: Pool, labelled: Flags) -> list[Case]:
@@ -47,6 +48,12 @@ def _cases(pool: Pool, labelled: Flags) -> list[Case]:
     choices = [(outputs, True), (outputs, False)]
     choices += [((outputs[size:] + outputs)[:size], t) for size, t in SMALLER_POOLS]
     return [
-        Case(pool.corpus, chosen, pool.background if trained else None, pool.gold, labelled)
+        Case(
+            pool.corpus,
+            chosen,
+            pool.background if trained else None,
+            pool.aligned.gold_spans,
+            labelled,
+        )
         for chosen, trained in choices
     ]

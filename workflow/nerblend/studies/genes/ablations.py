@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from nerblend.corpus import Corpus, Spans
+from nerblend.corpus import Corpus, Mentions, Spans
+from nerblend.evaluation.scores import totals
 from nerblend.noisy.gazetteer import Gazetteer
-from nerblend.studies.counting import totals
 from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
 
 NO_GAZETTEER = "no gazetteer"
@@ -26,7 +26,7 @@ def ablations(
     corpus: Corpus,
     spans: Spans,
     gazetteer: Gazetteer,
-    tests: Mapping[str, tuple[Corpus, Spans]],
+    tests: Mapping[str, tuple[Corpus, Mentions]],
     settings: BootstrapSettings,
 ) -> pd.DataFrame:
     """The counts on each test corpus of the whole tagger, and of it without one part at a time."""
@@ -35,6 +35,6 @@ def ablations(
         tagger = Bootstrap(settings.model_copy(update=changes))
         tagger.fit(corpus, spans, None if variant == NO_GAZETTEER else gazetteer)
         for test, (text, gold) in tests.items():
-            counts = totals(text, gold, tagger.predict(text))
+            counts = totals(gold, text.mentions(tagger.predict(text)))
             rows.append({"method": "bootstrap", "variant": variant, "test": test, **counts})
     return pd.DataFrame(rows)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nerblend.corpus import Corpus, Spans
+from nerblend.corpus import Corpus, Mentions, Spans
 from nerblend.studies.genes.config import Curve
 from nerblend.studies.genes.study import document_counts
 from nerblend.taggers import registry
@@ -15,7 +15,7 @@ from nerblend.taggers import registry
 def learning_curve(
     corpus: Corpus,
     spans: Spans,
-    tests: Mapping[str, tuple[Corpus, Spans]],
+    tests: Mapping[str, tuple[Corpus, Mentions]],
     settings: Curve,
     taggers: Mapping[str, Mapping[str, Any]],
 ) -> pd.DataFrame:
@@ -29,6 +29,6 @@ def learning_curve(
             tagger.fit(corpus.subset(rank < size), spans.subset(rank < size))
             for test, (text, gold) in tests.items():
                 keys = {"train_docs": size, "test": test, "method": method}
-                counts = document_counts(text, gold, tagger.predict(text))
+                counts = document_counts(text, gold, text.mentions(tagger.predict(text)))
                 frames.append(pd.DataFrame(keys | counts))
     return pd.concat(frames, ignore_index=True)

@@ -4,27 +4,31 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from nerblend.corpus import Corpus, Spans
+import numpy as np
+
+from nerblend.corpus import Corpus, Mentions
 from nerblend.errors import InputError
-from nerblend.formats.labelled import ReadOptions
-from nerblend.formats.read import read, read_corpus, read_quietly
-from nerblend.noisy.matching import gene_spans
+from nerblend.formats.labelled import ReadOptions, report
+from nerblend.formats.read import read_quietly
+from nerblend.noisy.matching import TYPES
 from nerblend.studies.genes.config import GoldSettings
 
 
 @dataclass(frozen=True, eq=False)
 class Gold:
     corpus: Corpus
-    names: Spans
-    related: Spans
+    names: Mentions
+    related: Mentions
 
 
 def read_gold(paths: Sequence[Path], settings: GoldSettings) -> Gold:
     """Sentences are cut without a look at the mentions, as they are in text to be tagged."""
-    parts = [read_corpus(path) for path in paths]
-    corpus, lengths = Corpus.concatenate(parts), [len(part) for part in parts]
-    names = [read(path, ReadOptions(types=settings.types or None)).spans for path in paths]
-    related = [read_quietly(path, ReadOptions(types=settings.related)).spans for path in paths]
+    files = [read_quietly(path, ReadOptions(types=settings.types or None)) for path in paths]
+    report(note for file in files for note in file.mention_notes)
+    parts = [(file.blind or file.corpus).with_text() for file in files]
+    corpus, lengths = Corpus.concatenate(parts), [int(part.origins[-1]) for part in parts]
+    names = [file.mentions for file in files]
+    related = [read_quietly(path, ReadOptions(types=settings.related)).mentions for path in paths]
     wanted = settings.documents or corpus.document_ids
     if missing := sorted(set(wanted) - set(corpus.document_ids)):
         raise InputError(
@@ -34,9 +38,9 @@ def read_gold(paths: Sequence[Path], settings: GoldSettings) -> Gold:
         )
     keep = corpus.in_documents(wanted)
 
-    def joined(spans: list[Spans]) -> Spans:
-        kept = Spans.concatenate(spans, lengths).subset(keep)
-        return gene_spans(kept.start, kept.end)
+    def joined(mentions: list[Mentions]) -> Mentions:
+        kept = corpus.subset_mentions(Mentions.concatenate(mentions, lengths), keep)
+        return Mentions(kept.start, kept.end, np.zeros_like(kept.type), TYPES).distinct()
 
     gold = Gold(corpus.subset(keep), joined(names), joined(related))
     if not len(gold.names):

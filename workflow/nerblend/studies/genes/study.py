@@ -4,13 +4,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from nerblend.combiners.switch import Seen
-from nerblend.corpus import Corpus, Spans
+from nerblend.corpus import Corpus, Mentions, shared_types
 from nerblend.evaluation.mistakes import find_mistakes
+from nerblend.evaluation.scores import count, totals
 from nerblend.noisy.lists import GeneLists
-from nerblend.studies.counting import by_document, totals
 from nerblend.studies.declaration import EXACT
 from nerblend.studies.genes.gold import Gold
 from nerblend.studies.genes.kind import KEYS
@@ -24,7 +25,7 @@ class Experiment:
     test: str
     seen: Seen
     gold: Gold
-    outputs: Mapping[str, Spans]
+    outputs: Mapping[str, Mentions]
 
     def documents(self) -> pd.DataFrame:
         """`EXACT` and lenient_found, for each method, subset and document.
@@ -37,13 +38,9 @@ class Experiment:
             for subset, found in self._subsets(output).items():
                 keys = dict(zip(KEYS, (self.train, self.test, method, subset), strict=True))
                 counted = found.found_in(self.gold.names) | ~found.found_in(self.gold.related)
-                lenient = {
-                    "lenient_found": by_document(corpus, golds[subset], found.take(counted))[
-                        "found"
-                    ]
-                }
+                lenient = document_counts(corpus, golds[subset], found.take(counted))["found"]
                 counts = document_counts(corpus, golds[subset], found)
-                frames.append(pd.DataFrame(keys | counts | lenient))
+                frames.append(pd.DataFrame(keys | counts | {"lenient_found": lenient}))
         return pd.concat(frames, ignore_index=True)
 
     def examples(self) -> pd.DataFrame:
@@ -66,14 +63,16 @@ class Experiment:
         )
         return frame[frame["type"] == "all"].drop(columns="type")
 
-    def _subsets(self, spans: Spans) -> dict[str, Spans]:
-        is_seen = self.seen.as_name(self.gold.corpus, spans)
-        return {"all": spans, "seen": spans.take(is_seen), "unseen": spans.take(~is_seen)}
+    def _subsets(self, names: Mentions) -> dict[str, Mentions]:
+        strings = self.gold.corpus.strings(names)
+        is_seen = np.array([name in self.seen.names for name in strings], bool)
+        return {"all": names, "seen": names.take(is_seen), "unseen": names.take(~is_seen)}
 
 
-def document_counts(corpus: Corpus, gold: Spans, found: Spans) -> dict[str, Any]:
+def document_counts(corpus: Corpus, gold: Mentions, found: Mentions) -> dict[str, Any]:
     """The columns document, gold, found and exact."""
-    return {"document": corpus.document_ids} | by_document(corpus, gold, found)
+    counts = count(corpus, gold, found, shared_types([gold, found]))
+    return {"document": corpus.document_ids} | {name: counts[name].sum(axis=1) for name in EXACT}
 
 
 def score_tables(
@@ -104,15 +103,15 @@ def _summed(documents: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     return documents.drop(columns="document").groupby(keys, sort=False, as_index=False).sum()
 
 
-def statistics(corpus: Corpus, names: Spans) -> dict[str, int]:
+def statistics(corpus: Corpus, names: Mentions) -> dict[str, int]:
     """One column of the paper's Table 1."""
-    seen = Seen.of(corpus, names)
+    seen = Seen.of(corpus, corpus.spans(names))
     return {
         "documents": len(corpus.document_ids),
         "sentences": len(corpus.sentence_starts) - 1,
         "tokens": len(corpus),
         "names": len(names),
-        "unique_names": len(seen.names),
+        "unique_names": len(set(corpus.strings(names))),
         "unique_other_tokens": len(seen.others),
     }
 
@@ -120,5 +119,6 @@ def statistics(corpus: Corpus, names: Spans) -> dict[str, int]:
 def labelling(gold: Gold, lists: GeneLists) -> dict[str, int]:
     """How well matching alone labels the gold documents that have a list."""
     has_list = lists.covers(gold.corpus.document_ids)
-    names = gold.names.take(has_list[gold.corpus.document_of[gold.names.start]])
-    return {"documents": int(has_list.sum())} | totals(gold.corpus, names, lists.label(gold.corpus))
+    names = gold.names.take(has_list[gold.corpus.document_at(gold.names.start)])
+    found = gold.corpus.mentions(lists.label(gold.corpus))
+    return {"documents": int(has_list.sum())} | totals(names, found)
