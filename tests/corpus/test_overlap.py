@@ -38,7 +38,8 @@ def test_a_copy_is_found_under_another_id(copy):
 
 
 def test_an_id_or_a_stock_phrase_is_not_enough():
-    assert not shared_documents(corpus(f"{BODY} {STOCK}"), corpus(f"{OTHER} {STOCK}", STOCK)).any()
+    theirs = corpus(TITLE, f"{OTHER} {STOCK}", STOCK)
+    assert not shared_documents(corpus(f"{BODY} {STOCK}"), theirs).any()
 
 
 def test_short_texts_must_be_equal():

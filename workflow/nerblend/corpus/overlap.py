@@ -18,12 +18,13 @@ def shared_documents(corpus: Corpus, *others: Corpus) -> Flags:
     """For each document of `corpus`, whether one of `others` has it too.
 
     That is so if they hold half of its text, or it holds half of one of their documents, as a
-    paper holds its abstract. Only letters and digits are compared, so case, punctuation, tokens,
-    sentence breaks and ids make no difference.
+    paper holds its abstract. Under the same id, one sentence is enough. Only letters and digits
+    are compared, so case, punctuation and tokens make no difference.
     """
     ours, shared = _Passages(corpus), np.zeros(len(corpus.document_ids), bool)
     for theirs in map(_Passages, others):
         shared |= ours.mostly_in(theirs) | ours.hold_most_of_one(theirs)
+        shared[ours.owners[np.isin(ours.sentences_with_id, theirs.sentences_with_id)]] = True
     return shared
 
 
@@ -50,6 +51,10 @@ class _Passages:
             return np.array([hash(text[a:b]) for a, b in pairwise(bounds.tolist())], np.int64)
 
         self.documents, self.sentences = hashed(self.bounds), hashed(edges[corpus.sentence_starts])
+        has_letters = np.diff(edges[corpus.sentence_starts]) > 0
+        self.owners = corpus.document_of[corpus.sentence_starts[:-1]][has_letters]
+        ids = np.array([hash((name,)) for name in corpus.document_ids], np.int64)
+        self.sentences_with_id = self.sentences[has_letters] ^ ids[self.owners]
 
     def mostly_in(self, other: "_Passages") -> Flags:
         sizes, found = np.diff(self.bounds), np.isin(self.hashes, other.hashes)
