@@ -158,7 +158,7 @@ def test_reading_text_never_looks_at_annotations(tmp_path):
     ("content", "expected"),
     [
         ("I saw vitamin B\n", [["I", "saw", "vitamin", "B"]]),
-        ("7\tA cell of this kind dies\n", [["7", "A", "cell", "of", "this", "kind", "dies"]]),
+        ("7\tA cell of this kind dies\n", [["A", "cell", "of", "this", "kind", "dies"]]),
         ("IL-2\n#\n\nText\n", [["IL-2", "#"], ["Text"]]),
         ("IL-2\tNN\nbinds\tVBZ\n", [["IL-2", "binds"]]),
         ("IL-2 B-gene\nbinds O\n", [["IL-2", "binds"]]),

@@ -146,7 +146,7 @@ def test_breaks_inside_an_entity_do_not_cut_it(score):
 
 def test_io_joins_adjacent_entities(score):
     found = conll(GOLD).replace("\tB-", "\tI-")
-    assert counts(score(found, "--repair", "drop"))["protein"] == [5, 4, 3, 4, 4]
+    assert counts(score(found))["protein"] == [5, 4, 3, 4, 4]
     bare_types = found.replace("\tI-", "\t")
     assert counts(score(bare_types, "--scheme", "io"))["protein"] == [5, 4, 3, 4, 4]
 

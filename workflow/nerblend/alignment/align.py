@@ -16,7 +16,7 @@ from nerblend.corpus import Corpus, Mentions, Spans
 from nerblend.formats.documents import unbroken
 from nerblend.formats.labelled import DEFAULTS, Labelled, Note, ReadOptions, log, report
 from nerblend.formats.limits import quoted
-from nerblend.formats.read import read_quietly
+from nerblend.formats.read import read_all, read_quietly
 from nerblend.formats.source import Given, named_sources
 from nerblend.formats.tags import UNTYPED, respelt
 
@@ -87,22 +87,25 @@ def read_aligned(
 ) -> Aligned:
     """Read the gold and each system's `[NAME=]PATH`. Oddities are logged as warnings."""
     reference = read_quietly(gold, options.as_role("gold"))
-    others = None if alternatives is None else read_quietly(alternatives, options.as_role("gold"))
-    return align_all(read_predictions(systems, options), reference, others)
+    others = (
+        None
+        if alternatives is None
+        else read_quietly(alternatives, options.as_role("gold"), reference)
+    )
+    return align_all(read_predictions(systems, options, reference), reference, others)
 
 
 def read_predictions(
-    systems: Sequence[Given], options: ReadOptions = DEFAULTS
+    systems: Sequence[Given], options: ReadOptions = DEFAULTS, gold: Labelled | None = None
 ) -> dict[str, Labelled]:
-    options = options.as_role("prediction")
-    return {name: read_quietly(path, options) for name, path in named_sources(systems).items()}
+    return read_all(named_sources(systems), options, gold)
 
 
 def read_systems(
     systems: Sequence[Given], gold: Labelled | None = None, options: ReadOptions = DEFAULTS
 ) -> tuple[Corpus, dict[str, Spans]]:
     """What a combiner needs: `Aligned.corpus` and `Aligned.outputs`."""
-    aligned = align_all(read_predictions(systems, options), gold)
+    aligned = align_all(read_predictions(systems, options, gold), gold)
     return aligned.corpus, aligned.outputs
 
 

@@ -4,22 +4,27 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from nerblend.api.read_frame import from_frame, sentence_starts
 from nerblend.corpus import Column, Corpus, Spans
 from nerblend.errors import InputError
-from nerblend.formats.conll import assemble, changes_of, no_words, starts_of
+from nerblend.formats.conll import assemble, no_words, starts_of
+from nerblend.formats.jsonl import from_records, records_of
 from nerblend.formats.labelled import Labelled, ReadOptions, Repair, TagScheme, has_words, report
 from nerblend.formats.options import InputFormat
-from nerblend.formats.read import read_quietly
+from nerblend.formats.parse import Content
+from nerblend.formats.read import finished, read_all, read_quietly
 from nerblend.formats.source import Source, named_sources, stem
 from nerblend.formats.tags import from_tags, iob2_tags
 
 Sentences = Sequence[Sequence[str]]
+File = str | os.PathLike | Source
 Labels = str | os.PathLike[str] | Sentences | pd.DataFrame
 Systems = Labels | Mapping[str, Labels] | Sequence[Labels]
 
@@ -30,10 +35,11 @@ def read(
     repair: Repair = "begin",
     scheme: TagScheme | None = None,
     types: Iterable[str] | None = None,
-    label_column: int | None = None,
-    token_column: int | None = None,
+    label_column: int | str | None = None,
+    token_column: int | str | None = None,
     map: Mapping[str, str] | None = None,
     format: InputFormat | None = None,
+    label_names: Sequence[str] | None = None,
 ) -> pd.DataFrame:
     """A file in any format as a row a token: `document`, `sentence`, `token` and its IOB2 `tag`.
 
@@ -47,6 +53,7 @@ def read(
         types=type_names(types),
         map=map,
         format=format,
+        label_names=label_names,
     )
     labelled = reported(read_quietly(path, options))
     return token_frame(labelled.corpus, labelled.spans)
@@ -55,7 +62,7 @@ def read(
 def tag_lists(frame: pd.DataFrame) -> list[list[str]]:
     """The tags of a frame from `read` or `combine`, as a list for each sentence."""
     tags = frame["tag"].tolist()
-    return [tags[start:end] for start, end in pairwise(_sentence_starts(frame).tolist())]
+    return [tags[start:end] for start, end in pairwise(sentence_starts(frame).tolist())]
 
 
 def type_names(types: Iterable[str] | None) -> tuple[str, ...] | None:
@@ -67,8 +74,10 @@ def reported(labelled: Labelled) -> Labelled:
     return labelled
 
 
-def as_systems(given: Any, options: ReadOptions) -> dict[str, Labelled]:
-    if isinstance(given, str | os.PathLike):
+def as_systems(
+    given: Any, options: ReadOptions, gold: Labelled | None = None
+) -> dict[str, Labelled]:
+    if isinstance(given, File):
         given = {stem(Source.of(given).path): given}
     elif isinstance(given, pd.DataFrame):
         given = {"system": given}
@@ -82,10 +91,12 @@ def as_systems(given: Any, options: ReadOptions) -> dict[str, Labelled]:
             given = {"system": given}
     if not given:
         raise InputError("there are no predictions.")
-    return {
-        str(name): as_labels(labels, str(name), options.as_role("prediction"))
+    role = options.as_role("prediction")
+    sources = {
+        str(name): labels if isinstance(labels, File) else _parsed(labels, str(name), role)
         for name, labels in given.items()
     }
+    return read_all(sources, options, gold)
 
 
 def _names_file(value: Any) -> bool:
@@ -100,23 +111,36 @@ def _is_system(value: Any) -> bool:
     if isinstance(value, pd.DataFrame | os.PathLike):
         return True
     first = next(iter(value), None) if isinstance(value, Iterable) else None
-    return isinstance(first, Iterable) and not isinstance(first, str)
+    return isinstance(first, Iterable) and not isinstance(first, str | dict)
 
 
 def as_labels(labels: Any, name: str, options: ReadOptions) -> Labelled:
     """In messages, `name` stands for a file, and a sentence's or a row's number for a line."""
-    if isinstance(labels, str | os.PathLike | Source):
+    if isinstance(labels, File):
         return read_quietly(labels, options)
+    return finished(_parsed(labels, name, options), Path(name), options)
+
+
+def _parsed(labels: Any, name: str, options: ReadOptions) -> Content:
     if isinstance(labels, pd.DataFrame):
-        return _from_frame(labels, name, options)
-    tags, lengths = _flattened(labels, name)
+        return from_frame(labels, name, options)
+    if isinstance(labels, list) and _holds_dicts(labels):
+        records = [r for i, item in enumerate(labels, 1) for r in records_of(item, i, Path(name))]
+        return from_records(records, options, annotations=True)
+    tags, lengths = _flattened(labels, name, numbers=options.label_names is not None)
     corpus = assemble(no_words(len(tags)), starts_of(lengths), {})
     lines = np.repeat(np.arange(1, len(lengths) + 1), lengths)
     labelled = from_tags(corpus, tags, Path(name), lines, options)
     return replace(labelled, has_documents=False)
 
 
-def _flattened(sentences: Any, name: str) -> tuple[Column, list[int]]:
+def _holds_dicts(items: list[Any]) -> bool:
+    """Whether these are records, or lists of entities as a Hugging Face pipeline gives them."""
+    first = next((item for item in items if not isinstance(item, list) or item), None)
+    return isinstance(first[0] if isinstance(first, list) else first, dict)
+
+
+def _flattened(sentences: Any, name: str, numbers: bool = False) -> tuple[Column, list[int]]:
     """Every string, and the length of each sentence."""
     try:
         sentences = list(sentences)
@@ -128,7 +152,8 @@ def _flattened(sentences: Any, name: str) -> tuple[Column, list[int]]:
         strings = Column.of(flat)
     except TypeError as error:
         raise InputError(f"needs a list of strings for each sentence ({error}).", name) from error
-    if is_flat or not all(isinstance(value, str) for value in strings.values):
+    kinds = (str, Integral) if numbers else str
+    if is_flat or not all(isinstance(value, kinds) for value in strings.values):
         raise InputError('needs a list of strings for each sentence, like [["B-gene", "O"]].', name)
     if not len(strings):
         raise InputError("there are no tokens.", name)
@@ -139,27 +164,6 @@ def as_text(tokens: Sentences) -> Labelled:
     words, lengths = _flattened(tokens, "tokens")
     corpus = assemble(words, starts_of(lengths), {})
     return Labelled(corpus, Spans.of([]), Path("tokens"), has_documents=False)
-
-
-def _from_frame(frame: pd.DataFrame, name: str, options: ReadOptions) -> Labelled:
-    if not {"sentence", "tag"} <= set(frame.columns):
-        raise InputError('a frame needs the columns "sentence" and "tag".', name)
-    tags = _flattened([frame["tag"].tolist()], name)[0]
-    has_tokens = "token" in frame.columns
-    words = _flattened([frame["token"].tolist()], name)[0] if has_tokens else no_words(len(tags))
-    starts, documents = _sentence_starts(frame), {}
-    if "document" in frame.columns:
-        ids = Column.of(frame["document"].tolist()).map(str)
-        documents = {i: ids.values[ids.ids[i]] for i in np.flatnonzero(changes_of(ids)).tolist()}
-    corpus = assemble(words, starts, documents)
-    labelled = from_tags(corpus, tags, Path(name), np.arange(1, len(tags) + 1), options)
-    has_documents = 0 < len(documents) < len(starts) - 1
-    return replace(labelled, has_documents=has_documents)
-
-
-def _sentence_starts(frame: pd.DataFrame) -> np.ndarray:
-    keys = frame[[name for name in ("document", "sentence") if name in frame.columns]]
-    return np.append(np.flatnonzero((keys != keys.shift()).any(axis=1)), len(frame))
 
 
 def token_frame(corpus: Corpus, spans: Spans) -> pd.DataFrame:

@@ -30,6 +30,6 @@ def score(
         raise InputError(f"unknown match {match!r}; choose from {get_args(Match)}.")
     options = ReadOptions(repair, scheme, types=type_names(types))
     reference = as_labels(gold, "gold", options.as_role("gold"))
-    aligned = align_all(as_systems(predictions, options), reference)
+    aligned = align_all(as_systems(predictions, options, reference), reference)
     header, rows = scoreboard(aligned, match)
     return pd.DataFrame(rows, columns=list(header))

@@ -34,7 +34,8 @@ def command(
       nerblend validate corpus.PubTator
       nerblend validate a.iob2 b.iob2 --gold gold.iob2
     """
-    reference = None if gold is None else read(gold, options)
+    reference = None if gold is None else read(gold, options.as_role("gold"))
+    options = options if gold is None else options.as_role("prediction")
     failed = False
     for path in files:
         try:
@@ -49,7 +50,7 @@ def command(
 
 
 def _check(path: Path, reference: Labelled | None, options: ReadOptions) -> tuple[list[str], int]:
-    labelled = read_quietly(path, options)
+    labelled = read_quietly(path, options, reference)
     notes, refusals = labelled.all_notes, []
     if reference is not None:
         try:
@@ -61,7 +62,7 @@ def _check(path: Path, reference: Labelled | None, options: ReadOptions) -> tupl
     problems = len(refusals) + sum(note.kind not in CHANGES for note in notes)
     corpus, spans = labelled.corpus, labelled.spans
     summary = (
-        f"{path}: problems {problems:,}, documents {len(corpus.document_ids):,}, "
+        f"{labelled.path}: problems {problems:,}, documents {len(corpus.document_ids):,}, "
         f"sentences {len(corpus.sentence_starts) - 1:,}, tokens {len(corpus):,}, "
         f"entities {len(spans):,}"
     )

@@ -1,7 +1,7 @@
 """BioC XML: documents made of passages or sentences at given offsets, with annotations."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
@@ -11,10 +11,9 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
 
 from nerblend.errors import InputError
-from nerblend.formats.documents import Collection, Collector, Document, Mention
+from nerblend.formats.bioc_passages import Annotation, Article, Piece, collect
+from nerblend.formats.documents import Collection, Document
 from nerblend.formats.limits import quoted
-
-MAX_GAP = 1_000_000  # blanks that a file's offsets may imply, beyond the file's own length
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -25,7 +24,6 @@ class _Tree:
     def __init__(self, text: str, path: Path) -> None:
         self.path = path
         self.lines: dict[Element, int] = {}
-        self.spare = len(text) + MAX_GAP
         self._parser = XMLParser(target=TreeBuilder(element_factory=self._element))
         self._expat = self._parser.parser
         body = text.lstrip()
@@ -60,33 +58,16 @@ class _Tree:
             raise self.error(element, cause)
         return int(value)
 
-    def text(self, document: Element) -> str:
-        """Each piece at its offset. A gap between two becomes blanks and a line end."""
-        pieces: list[str] = []
-        length = 0
+    def pieces(self, document: Element) -> Iterator[Piece]:
         for passage in document.iter("passage"):
             for piece in [passage] if _text(passage) else passage.iter("sentence"):
-                text = _text(piece) or ""
-                gap = self.number(piece, "offset") - length
-                if gap < 0:
-                    cause = "overlaps the text before it; offsets count from the document's start."
-                    raise self.error(piece, f"this <{piece.tag}> {cause}")
-                self.spare -= gap
-                if self.spare < 0:
-                    raise self.error(piece, "this offset lies far beyond the text before it.")
-                pieces += ["\n".rjust(gap) if gap else "", text]
-                length += gap + len(text)
-        return "".join(pieces)
+                yield Piece(self.number(piece, "offset"), _text(piece) or "", self.lines[piece])
 
-    def mention(self, annotation: Element) -> tuple[Mention, str | None, int]:
-        places = annotation.findall("location")
-        if not places:
-            raise self.error(annotation, "this <annotation> has no <location>.")
+    def annotation(self, element: Element) -> Annotation:
+        places = element.findall("location")
         parts = [(self.number(place, "offset"), self.number(place, "length")) for place in places]
-        facts = {i.get("key", "").lower(): i.text or "" for i in annotation.findall("infon")}
-        identifier = facts.get("identifier") or facts.get("ncbi gene", "")
-        mention = Mention.of([(a, a + n) for a, n in parts], facts.get("type", ""), identifier)
-        return mention, _text(annotation), self.lines[annotation]
+        facts = {infon.get("key", ""): infon.text or "" for infon in element.findall("infon")}
+        return Annotation(parts, facts, _text(element), self.lines[element])
 
 
 def _text(element: Element) -> str | None:
@@ -99,12 +80,16 @@ def parse_bioc(text: str, path: Path, annotations: bool = True) -> Collection:
     if tree.root.tag not in ("collection", "document"):
         cause = f"this is <{tree.root.tag}>, not a BioC <collection>; is it the right file?"
         raise tree.error(tree.root, cause)
-    collector = Collector(path)
-    for number, document in enumerate(tree.root.iter("document"), 1):
-        name = (document.findtext("id") or "").strip() or str(number)
-        found = map(tree.mention, document.iter("annotation")) if annotations else ()
-        collector.add(name, tree.text(document), tree.lines[document], found)
-    return collector.finish()
+    articles = [
+        Article(
+            (document.findtext("id") or "").strip(),
+            list(tree.pieces(document)),
+            list(map(tree.annotation, document.iter("annotation"))),
+            tree.lines[document],
+        )
+        for document in tree.root.iter("document")
+    ]
+    return collect(articles, path, len(text), annotations)
 
 
 def format_bioc(documents: Iterable[Document]) -> str:

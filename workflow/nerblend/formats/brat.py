@@ -1,4 +1,7 @@
-"""brat standoff: for each document, its text in NAME.txt and its mentions in NAME.ann."""
+"""brat standoff: for each document, its text in NAME.txt and its mentions in NAME.ann.
+
+The BioNLP shared tasks call that file NAME.a1.
+"""
 
 import re
 from collections import Counter
@@ -12,9 +15,11 @@ from nerblend.formats.documents import Collection, Collector, Document, Mention,
 from nerblend.formats.labelled import Note
 from nerblend.formats.limits import MAX_DOCUMENT_LINE, quoted, split_lines
 
+SUFFIXES = (".ann", ".a1")
+
 _RANGE = r"[0-9]{1,12} +[0-9]{1,12}"
 _MENTION = re.compile(rf"(T\S*)\s+(\S+) +({_RANGE}(?: *; *{_RANGE})*)(?:\s(.*))?")
-_OTHER = re.compile(r"[REAMN#*]\S*\s")  # relations, events, attributes, concepts and comments
+_OTHER = re.compile(r"[REAMNW#*]\S*\s")  # relations, events, attributes, concepts and comments
 _CONCEPT = re.compile(r"N\S*\tReference (T\S*) ([^\t]+)")
 _REPEAT = re.compile(r"~[0-9]+$")
 
@@ -24,7 +29,10 @@ def files_of(path: Path) -> list[tuple[Path, Path]]:
     if not path.is_dir():
         return [(path.with_suffix(".txt"), path)]
     files = [file for file in path.iterdir() if not file.name.startswith(".")]
-    texts, labels = ({f.stem: f for f in files if f.suffix.lower() == s} for s in (".txt", ".ann"))
+    texts, labels, given = (
+        {f.stem: f for f in files if f.suffix.lower() == s} for s in (".txt", *SUFFIXES)
+    )
+    labels = given | labels
     stems = sorted({*texts, *labels}, key=lambda s: (len(s), s) if s.isdecimal() else (1 << 30, s))
     if not stems:
         raise InputError("this folder has no .txt or .ann files. Name a file instead.", path)
@@ -35,7 +43,9 @@ def read_brat(path: Path, annotations: bool = True) -> Collection:
     collector = Collector(path)
     pairs = files_of(path)
     if annotations and path.is_dir() and not any(labels.exists() for _, labels in pairs):
-        raise InputError("this folder has no .ann files. Name a file of labels instead.", path)
+        raise InputError(
+            "this folder has no .ann or .a1 files. Name a file of labels instead.", path
+        )
     notes = []
     for text, labels in pairs:
         if not text.exists() and labels.exists():

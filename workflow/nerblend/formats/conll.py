@@ -3,41 +3,49 @@
 A corpus has few distinct lines, so each is parsed once and the rest is array indexing.
 """
 
-import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
+from nerblend.corpus import Column, Corpus, Flags, Integers
 from nerblend.errors import InputError
 from nerblend.formats.cells import SAMPLE_LINES, Cells, is_csv, split_cells
-from nerblend.formats.documents import one_line
-from nerblend.formats.labelled import NO_WORD, Labelled, Note, ReadOptions, has_words, refuse
-from nerblend.formats.limits import MAX_TOKEN_LINE, checked_lines, quoted
-from nerblend.formats.tables import as_text
-from nerblend.formats.tags import from_tags, iob2_tags, is_tag
+from nerblend.formats.label_sets import ambiguous
+from nerblend.formats.labelled import NO_WORD, Labelled, Note, refuse
+from nerblend.formats.layout import Columns, names_in
+from nerblend.formats.limits import MAX_TOKEN_LINE, checked_lines, quoted, split_lines
+from nerblend.formats.options import ReadOptions
+from nerblend.formats.tags import from_tags, is_plain_tag, is_tag
+
+MARKER = re.compile(
+    r"###MEDLINE:\s*(\S*)|#\s*newdoc\b(?:[ _]id\s*=\s*(.*))?|#\s*doc_id\s*=\s*(.*)|-DOCSTART-"
+)
+BLANK_WORD = " "
 
 _TOKEN, _BLANK, _COMMENT, _DOCUMENT = range(4)
-_MARKER = re.compile(r"###MEDLINE:\s*(\S*)|#\s*newdoc\b(?:[ _]id\s*=\s*(.*))?|-DOCSTART-")
+_KEY_AND_VALUE = re.compile(r"#+ +[^\s=][^\t=]*=")
 _HEADER_LINES = 8
 _BLOCK_CHARACTERS = 1 << 23
-_NAMES = {
-    "token": re.compile(r"(token|word|form|text|term)s?", re.I),
-    "label": re.compile(r"(.*[ _-])?(label|tag|ner?|bio|iob2?|pred|prediction|predicted)s?", re.I),
-    "sentence": re.compile(r"sent(ence)?[ _-]?(id|idx|no|number|#)?", re.I),
-    "document": re.compile(r"pmid|doc(ument)?[ _-]?(id|idx|no|number|#)?", re.I),
-}
 
 
-def parse_conll(text: str, path: Path, options: ReadOptions) -> Labelled:
+def parse_conll(
+    text: str, path: Path, options: ReadOptions, is_gold: Callable[[Labelled], bool] | None = None
+) -> Labelled:
+    """`is_gold` tells whether labels equal the gold's, which a prediction's column should not."""
     table = _Table(text, path, options, labelled=True)
     corpus, has_documents = table.corpus()
     labelled = from_tags(corpus, table.labels(), path, table.lines + 1, options)
+    if is_gold and (rivals := table.layout.rivals) and is_gold(labelled):
+        lenient = replace(options, strict=False)
+        others = (table.column(int(rival.key) - 1) for rival in rivals)
+        if not any(is_gold(from_tags(corpus, tags, path, None, lenient)) for tags in others):
+            last = replace(rivals[0], key=table.layout.tagged[-1] + 1, name="")
+            why = ", and the last, which should be the prediction, equals the gold"
+            raise ambiguous([*rivals, last], path, int(table.lines[0]) + 1, why)
     return replace(labelled, notes=table.notes, has_documents=has_documents)
 
 
@@ -46,18 +54,23 @@ def parse_tokens(text: str, path: Path, options: ReadOptions) -> Corpus:
     return _Table(text, path, options, labelled=False).corpus()[0]
 
 
-def looks_like_columns(text: str, path: Path) -> bool:
-    """Whether this is a token on each line, rather than running text."""
-    head = [line[:1000] for line in text[:MAX_TOKEN_LINE].splitlines()[:SAMPLE_LINES]]
-    lines = [line for line in head if line.strip() and not line.startswith("# ")]
-    fitting = 0
-    for line, row in zip(lines, split_cells(lines, is_csv(path)), strict=True):
-        words = len(line.split())
-        is_table = ("\t" in line.strip() or is_csv(path)) and words <= len(row) + 2
-        fitting += words == 1 or is_table or (words < 12 and _ends_in_label(row))
-    return fitting > 0.8 * len(lines) or (
-        any(map(_MARKER.match, head)) and fitting > 0.5 * len(lines)
-    )
+def parse_label_lines(text: str, path: Path, options: ReadOptions) -> Labelled:
+    """A sentence's labels on each line, as in the predictions.txt of Hugging Face's examples."""
+    rows = [line.split() for line in split_lines(text, path, MAX_TOKEN_LINE)]
+    lengths = list(map(len, rows))
+    tags = Column.of([tag for row in rows for tag in row])
+    corpus = assemble(no_words(len(tags)), starts_of(lengths), {})
+    lines = np.repeat(np.arange(1, len(rows) + 1), lengths)
+    return replace(from_tags(corpus, tags, path, lines, options), has_documents=False)
+
+
+def with_blank_words(words: Column, path: Path, lines: Integers) -> tuple[Column, list[Note]]:
+    """A blank token keeps its place, since other files may have a label for it."""
+    if all(map(str.strip, words.values)):
+        return words, []
+    words = words.map(lambda word: word if word.strip() else BLANK_WORD)
+    where = lines[words.ids == words.values.index(BLANK_WORD)].tolist()
+    return words, [Note("blank tokens, kept", "", path, line) for line in where]
 
 
 def _distinct_lines(text: str) -> Column:
@@ -68,21 +81,6 @@ def _distinct_lines(text: str) -> Column:
         start = end + 1
     last = Column.of(text[start:].split("\n"))
     return Column.concatenate([*blocks, last]) if blocks else last
-
-
-def _ends_in_label(row: Cells) -> bool:
-    return len(row) > 1 and any(is_tag(c) and (c in "Oo" or len(c) > 1) for c in row[-2:])
-
-
-@dataclass(frozen=True)
-class _Layout:
-    """Which cell holds what, counting from 0. The label is last if its number is -1."""
-
-    token: int | None
-    label: int
-    width: int
-    sentence: int | None
-    document: int | None
 
 
 class _Table:
@@ -101,35 +99,72 @@ class _Table:
         used = np.flatnonzero(self.kind == _TOKEN)
         self.tokens = [self.rows[i] for i in used.tolist()]
         self.token_row = (np.cumsum(self.kind == _TOKEN) - 1)[self.row_of[self.lines]]
-        self.layout = self._layout(header, options, labelled)
+        if not header:
+            self._align(distinct.values, used)
+        sample = [self.tokens[i] for i in self.token_row[:SAMPLE_LINES].tolist()]
+        columns = Columns(header, sample, self.tokens, path, int(self.lines[0]) + 1)
+        self.layout = columns.layout(options, labelled)
 
     def _kinds(self, lines: Sequence[str], labelled: bool) -> Integers:
-        kind = np.array([_TOKEN if row else _BLANK for row in self.rows], np.int8)
-        widths = {len(row) for row in self.rows if row and not row[0].startswith(("#", "-DOC"))}
-        has_labels = labelled or any(_ends_in_label(row) for row in self.rows[:SAMPLE_LINES])
-        for i, row in enumerate(self.rows):
-            if not row or not row[0].startswith(("#", "-DOC", "sep=")):
-                continue
-            if _MARKER.match(" ".join(row)) and not _is_hashtag(row):
+        kind = np.where(np.fromiter(map(bool, self.rows), bool), _TOKEN, _BLANK).astype(np.int8)
+        marks = ("#", "-DOC", "sep=")
+        marked = [i for i, row in enumerate(self.rows) if row and row[0].startswith(marks)]
+        if not marked:
+            return kind
+        is_plain = kind == _TOKEN
+        is_plain[marked] = False
+        plain = [self.rows[i] for i in np.flatnonzero(is_plain)[: 100 * SAMPLE_LINES].tolist()]
+        widths, last_cells = set(map(len, plain)), {row[-1] for row in plain if len(row) > 1}
+        has_labels = labelled or any(map(is_plain_tag, last_cells))
+        follows_token = np.zeros(len(kind), bool)
+        follows_token[self.row_of[1:][is_plain[self.row_of[:-1]]]] = True
+        for i in marked:
+            row, is_tabbed = self.rows[i], "\t" in lines[i].strip()
+            if MARKER.match(" ".join(row)) and not _is_hashtag(row):
                 kind[i] = _DOCUMENT
             elif row[0].startswith("#"):
                 fits = len(row) in widths or not widths
-                is_token = "\t" in lines[i].strip() or (
-                    fits and (any(map(is_tag, row[1:])) or not has_labels)
-                )
-                kind[i] = _TOKEN if is_token and not row[0].startswith("# ") else _COMMENT
+                if any(map(is_tag, row[1:])) or (len(row) > 1 and row[-1] in last_cells):
+                    is_token = (fits or is_tabbed) and not _KEY_AND_VALUE.match(
+                        lines[i].lstrip('"')
+                    )
+                else:  # a label that is wrong, or none
+                    is_token = (
+                        fits
+                        and not row[0].startswith("# ")
+                        and (not has_labels or (is_tabbed and follows_token[i]))
+                    )
+                kind[i] = _TOKEN if is_token else _COMMENT
             elif i == 0 and re.fullmatch(r"sep=.?", lines[i]):
                 kind[i] = _COMMENT
         return kind
+
+    def _align(self, lines: Sequence[str], used: Integers) -> None:
+        """Tell an indented line, which has a cell too many, from one whose token is blank."""
+        top = self.token_row[:SAMPLE_LINES].tolist()
+        is_indented = 2 * sum(lines[used[i]][0] in " \t" for i in top) > len(top)
+        widths = Counter(len(self.tokens[i]) - (is_indented and not self.tokens[i][0]) for i in top)
+        width = widths.most_common(1)[0][0]
+        for i in [i for i, row in enumerate(self.tokens) if len(row) != width or not row[0]]:
+            row = self.tokens[i]
+            if not row[0] and len(row) > max(width, 2):
+                self.tokens[i] = row[1:]
+            elif (
+                len(row) == width - 1
+                and lines[used[i]][0] == " "
+                and not is_indented
+                and is_tag(row[-1])
+            ):
+                self.tokens[i] = ("", *row)
 
     def _take_header(self) -> Cells:
         """Find a row of column names before the first label; skip it and any title above it."""
         top = np.flatnonzero(self.kind == _TOKEN)[:_HEADER_LINES].tolist()
         for place, i in enumerate(top):
             row = self.rows[i]
-            if any(map(is_tag, row[1:] or row)):
+            if any(map(is_tag, row[1:] or row)) or is_plain_tag(row[0]):
                 break
-            named = {key for key, name in _NAMES.items() if any(map(name.fullmatch, row))}
+            named = names_in(row)
             below = [self.rows[j] for j in top[place + 1 :]]
             as_wide = any(len(other) >= len(row) for other in below) or len(named) == len(row)
             over_labels = self.options.scheme != "io" and any(any(map(is_tag, r)) for r in below)
@@ -145,37 +180,7 @@ class _Table:
                 return row
         return ()
 
-    def _layout(self, header: Cells, options: ReadOptions, labelled: bool) -> _Layout:
-        named = {
-            key: [i for i, cell in enumerate(header) if name.fullmatch(cell)]
-            for key, name in _NAMES.items()
-        }
-        if not header and not all(row[0] for row in self.tokens):  # indented lines
-            self.tokens = [row[1:] if len(row) > 2 and not row[0] else row for row in self.tokens]
-        sample = [self.tokens[i] for i in self.token_row[:SAMPLE_LINES].tolist()]
-        width = Counter(map(len, sample)).most_common(1)[0][0]
-        label = -1
-        if options.label_column is not None:
-            label = options.label_column - 1 if options.label_column <= width else -1
-        elif named["label"] and (
-            named["label"][-1] >= width - 1
-            or 2 * sum(is_tag(row[-1]) for row in sample) < len(sample)
-        ):
-            label = named["label"][-1]
-
-        token: int | None = 1 if label == 0 else 0
-        if width == 1:
-            token = None if labelled else 0
-        elif options.token_column is not None and options.token_column <= width:
-            token = options.token_column - 1
-        elif named["token"]:
-            token = named["token"][0]
-        elif width > 2 and all(row[0].isdecimal() for row in sample) and label != 1:
-            token = 1  # the rows are numbered
-        sentence, document = (next(iter(named[key]), None) for key in ("sentence", "document"))
-        return _Layout(token, label, width, sentence, document)
-
-    def _column(self, number: int) -> Column:
+    def column(self, number: int) -> Column:
         cells = Column.of([row[number] if number < len(row) else "" for row in self.tokens])
         return Column(cells.values, cells.ids[self.token_row])
 
@@ -194,8 +199,7 @@ class _Table:
         label, width = self.layout.label, self.layout.width
         needed = label + 1 if label >= 0 else min(width, 2)
         # Where two columns hold labels, a short row must not lend its first in place of its last.
-        full = [row for row in self.tokens[:SAMPLE_LINES] if len(row) == width]
-        if label < 0 and width > 2 and all(is_tag(row[-2]) for row in full):
+        if label < 0 and width - 2 in self.layout.tagged:
             needed = width
         self._refuse(
             [len(row) < needed for row in self.tokens],
@@ -210,18 +214,22 @@ class _Table:
         if layout.token is None:
             words = no_words(size)
         else:
-            words = self._column(layout.token)
-            if "" in words.values:
-                empty = [not "".join(row[layout.token :][:1]) for row in self.tokens]
-                self._refuse(empty, "has no token. Complete the line, or delete it.")
+            words, notes = with_blank_words(self.column(layout.token), self.path, self.lines + 1)
+            if words.values == (BLANK_WORD,):
+                raise InputError("every token is blank; is it the right file?", self.path, 1)
+            self.notes += notes
 
         kind = self.kind[self.row_of]
         markers = np.flatnonzero(kind == _DOCUMENT)
         names = _document_names([self.rows[i] for i in self.row_of[markers].tolist()])
         documents = dict(zip(np.searchsorted(self.lines, markers).tolist(), names, strict=True))
         documents.pop(size, None)
+        if any("doc_id" in " ".join(self.rows[i][:2]) for i in self.row_of[markers[:1]].tolist()):
+            before = [None, *documents.values()]  # some files repeat it for each sentence
+            pairs = zip(documents.items(), before, strict=False)
+            documents = {token: name for (token, name), last in pairs if name != last}
         if layout.document is not None:
-            column = self._column(layout.document)
+            column = self.column(layout.document)
             changes = np.flatnonzero(changes_of(column)).tolist()
             documents = {token: column.values[column.ids[token]] for token in changes}
         starts = np.zeros(size + 1, bool)
@@ -229,7 +237,7 @@ class _Table:
         if layout.sentence is None:
             starts[np.searchsorted(self.lines, np.flatnonzero(kind == _BLANK))] = True
         else:
-            starts[:-1] |= changes_of(self._column(layout.sentence))
+            starts[:-1] |= changes_of(self.column(layout.sentence))
         return assemble(words, np.flatnonzero(starts), documents), bool(documents)
 
 
@@ -273,9 +281,9 @@ def changes_of(column: Column) -> Flags:
 def _document_names(markers: list[Cells]) -> list[str]:
     names = []
     for row in markers:
-        match = _MARKER.match(" ".join(row))
+        match = MARKER.match(" ".join(row))
         if match and match[0] != "-DOCSTART-":
-            names.append(match[1] or match[2] or "")
+            names.append(match[1] or match[2] or match[3] or "")
         else:
             given = (
                 len(row) == 3 and row[2] == "O" and row[1] not in ("-X-", "O", "_", "-DOCSTART-")
@@ -283,38 +291,3 @@ def _document_names(markers: list[Cells]) -> list[str]:
             names.append(row[1] if given else "")
     filler = len(names) > 1 and len(set(names)) == 1 and markers[0][0] == "-DOCSTART-"
     return [""] * len(names) if filler else names
-
-
-def format_conll(
-    corpus: Corpus,
-    spans: Spans,
-    extra: dict[str, Column] | None = None,
-    spreadsheet: bool = False,
-) -> str:
-    """Each token, any `extra` columns and its IOB2 label. A `spreadsheet` is CSV with a header."""
-    columns = {"token": corpus.words, **(extra or {}), "label": iob2_tags(spans, len(corpus))}
-    if not (has_words(corpus) or extra):
-        del columns["token"]
-    separator, cell = (",", _csv_cell) if spreadsheet else ("\t", _plain_cell)
-    pieces = np.empty((len(corpus), len(columns)), object)
-    for number, (name, column) in enumerate(columns.items()):
-        end = "\n" if name == "label" else separator
-        pieces[:, number] = np.array([cell(v) + end for v in column.values], object)[column.ids]
-    pieces[corpus.sentence_starts[1:] - 1, -1] += "\n"
-    if marks_documents(corpus):
-        marker = "# newdoc id = {}" if spreadsheet else "-DOCSTART-\t{}\tO"
-        write = _csv_cell if spreadsheet else str
-        lines = [write(marker.format(_plain_cell(name))) + "\n\n" for name in corpus.document_ids]
-        first = corpus.document_starts[:-1]
-        pieces[first, 0] = np.array(lines, object) + pieces[first, 0]
-    return (",".join(columns) + "\n" if spreadsheet else "") + "".join(pieces.ravel().tolist())
-
-
-def _plain_cell(value: str) -> str:
-    return one_line(value).strip(" \ufeff") or NO_WORD
-
-
-def _csv_cell(value: str) -> str:
-    line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow([as_text(_plain_cell(value))])
-    return line.getvalue()

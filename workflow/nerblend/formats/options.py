@@ -1,17 +1,20 @@
 """How to read labels: the options that hold for all files, or for one."""
 
-from collections.abc import Iterable, Mapping
+import shlex
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Literal, get_args
 
 from nerblend.errors import InputError
+from nerblend.files import STANDARD
 from nerblend.formats.limits import quoted
 
 Repair = Literal["begin", "drop"]
 TagScheme = Literal["iob2", "iob1", "io", "bioes", "bilou", "bioew"]
 Format = Literal["conll", "csv", "conllu", "jsonl", "pubtator", "brat", "bioc"]
-InputFormat = Literal["conll", "csv", "conllu", "jsonl", "pubtator", "brat", "bioc", "text"]
-Role = Literal["gold", "prediction", "other"]
+InputFormat = Literal[Format, "biocreative", "docbin", "labels", "table", "text"]
+Role = Literal["gold", "prediction", "gold of a pair", "other"]
 TypeMap = tuple[tuple[str, str], ...]
 
 _CHOICES = {"repair": Repair, "scheme": TagScheme, "format": InputFormat}
@@ -19,20 +22,25 @@ _CHOICES = {"repair": Repair, "scheme": TagScheme, "format": InputFormat}
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None means "as the file shows". Columns count from 1.
+    """None means "as the file shows". A column is a number from 1, or a header's or key's name.
 
     `map` renames types, and then `types` chooses among them; both ignore letter case. `role`
     decides which labels are read from a file that holds both gold and predicted ones.
+    `label_names` names numbered classes, `text` is the path of the text that a file of mentions
+    lacks, and `rule` chooses one rule's output in a weak-supervision set.
     Unless `strict`, a bad label is noted and read as O, so that all of them can be listed.
     """
 
     repair: Repair = "begin"
     scheme: TagScheme | None = None
-    label_column: int | None = None
-    token_column: int | None = None
+    label_column: int | str | None = None
+    token_column: int | str | None = None
     types: tuple[str, ...] | None = None
     map: TypeMap = ()
     format: InputFormat | None = None
+    label_names: tuple[str, ...] | None = None
+    text: str | None = None
+    rule: str | None = None
     role: Role = "other"
     strict: bool = True
 
@@ -68,14 +76,13 @@ DEFAULTS = ReadOptions()
 
 
 def _names(value: Any) -> tuple[str, ...]:
-    names = value.split(",") if isinstance(value, str) else value
+    names = str(value).split(",") if isinstance(value, str | Path) else value
     return tuple(str(name).strip() for name in names)
 
 
-def _column(value: Any) -> int:
-    if not str(value).strip().isdecimal():
-        raise InputError(f"a column is a number from 1, not {quoted(str(value))}.")
-    return int(value)
+def _column(value: Any) -> int | str:
+    name = str(value).strip()
+    return int(name) if name.removeprefix("-").isdecimal() else name
 
 
 def _type_map(value: Any) -> TypeMap:
@@ -101,7 +108,7 @@ def _word(value: Any) -> str:
     return str(value).strip().lower()
 
 
-PARSERS = {
+PARSERS: dict[str, Callable[[Any], Any]] = {
     "format": _word,
     "scheme": _word,
     "repair": _word,
@@ -109,6 +116,9 @@ PARSERS = {
     "token_column": _column,
     "map": _type_map,
     "types": _names,
+    "label_names": _names,
+    "text": str,
+    "rule": str,
 }
 
 
@@ -119,6 +129,15 @@ def field_of(key: str) -> str:
 
 def key_of(field: str) -> str:
     return "from" if field == "format" else field.replace("_", "-")
+
+
+def advice(path: Path | None, key: str, value: object) -> str:
+    """How to give an option for a file, or for labels that are in memory."""
+    if path == STANDARD:
+        return f"--{key} {value}"
+    if path is None or not path.exists():
+        return f"{field_of(key)}={value!r}"
+    return f"--{key} {value}, or for this file alone {shlex.quote(f'{path}::{key}={value}')}"
 
 
 def parse_options(given: Mapping[str, Any]) -> dict[str, Any]:

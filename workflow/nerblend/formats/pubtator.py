@@ -9,8 +9,11 @@ from nerblend.errors import InputError
 from nerblend.formats.documents import Collection, Collector, Document, Mention, one_line
 from nerblend.formats.labelled import Note
 from nerblend.formats.limits import MAX_DOCUMENT_LINE, quoted, split_lines
+from nerblend.formats.standoff import Row, Standoff
 
 PASSAGE = re.compile(r"([^|\t\n]+)\|([ta])\|")
+
+MENTION = re.compile(r"[^\t]+\t *[0-9]+ *\t *[0-9]+ *\t[^\t]*\t *\S")
 
 _NUMBER = re.compile(r"-?[0-9]{1,12}")
 _TITLE_END = (re.compile(r"\n"), re.compile(r"(?<=[.?!]) "))
@@ -36,11 +39,14 @@ class _Article:
         return sum(mention.quote(text) == quote for mention, quote, _ in self.mentions)
 
 
-def parse_pubtator(text: str, path: Path, annotations: bool = True) -> Collection:
-    """A document's text is its title, a line end and its abstract."""
+def parse_pubtator(text: str, path: Path, annotations: bool = True) -> Collection | Standoff:
+    """A document's text is its title, a line end and its abstract. A file may have no text."""
+    lines = split_lines(text, path, MAX_DOCUMENT_LINE)
+    if not any(map(PASSAGE.match, lines)):
+        return _mentions_alone(lines, path)
     articles: list[_Article] = []
     latest: dict[str, _Article] = {}
-    for number, line in enumerate(split_lines(text, path, MAX_DOCUMENT_LINE), 1):
+    for number, line in enumerate(lines, 1):
         if passage := PASSAGE.match(line):
             name, part = passage[1].strip(), passage[2]
             if part == "t" or name not in latest or "a" in latest[name].passages:
@@ -64,6 +70,16 @@ def parse_pubtator(text: str, path: Path, annotations: bool = True) -> Collectio
     for article in articles:
         collector.add(article.name, article.text, article.line, article.mentions)
     return collector.finish()
+
+
+def _mentions_alone(lines: list[str], path: Path) -> Standoff:
+    rows = []
+    for number, line in enumerate(lines, 1):
+        cells = [cell.strip() for cell in line.split("\t")]
+        if any(cells) and not line.startswith("#") and not (len(cells) > 1 and _is_relation(cells)):
+            mention = _mention(cells, path, number)
+            rows.append(Row(cells[0], mention, cells[3] or None, number))
+    return Standoff(path, rows)
 
 
 def _is_relation(cells: list[str]) -> bool:

@@ -1,29 +1,31 @@
 """Read a file in any format, which is recognised from its content."""
 
-import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from nerblend.corpus import Corpus
 from nerblend.corpus.tokenise import Style, tokenise
 from nerblend.errors import InputError
 from nerblend.files import read_text
-from nerblend.formats.brat import files_of, read_brat
-from nerblend.formats.conll import looks_like_columns, parse_conll, parse_tokens
-from nerblend.formats.conllu import parse_conllu
+from nerblend.formats.biocreative import sentences_beside
+from nerblend.formats.brat import files_of
 from nerblend.formats.documents import Collection, Document, to_documents, to_labelled
-from nerblend.formats.jsonl import parse_jsonl
-from nerblend.formats.labelled import DEFAULTS, Labelled, ReadOptions, log, report
+from nerblend.formats.labelled import Labelled, log, report
 from nerblend.formats.limits import quoted
-from nerblend.formats.pubtator import PASSAGE, parse_pubtator
-from nerblend.formats.source import Given, Source, stem
+from nerblend.formats.options import DEFAULTS, ReadOptions
+from nerblend.formats.parse import Content, File, file_in, is_brat
+from nerblend.formats.source import Given, Source
+from nerblend.formats.standoff import Standoff
+from nerblend.formats.tags import respelt
 
-_HEAD_CHARACTERS = 100_000
-_COMMENTS = re.compile(r"(?:\s*#.*\n)*\s*")
-_XML = re.compile(r"<(\?xml|!DOCTYPE|!--|collection\b|document>\s*<|html\b)", re.IGNORECASE)
-_JSON = re.compile(r'(\[\s*)?\{\s*"[^"\n]*"\s*:')
-_CONLLU = re.compile(r"1(-\d+)?(\t[^\t\n]+){5}\t(\d+|_)(\t[^\t\n]+){3}$", re.MULTILINE)
+Loaded = Labelled | Collection
+
+_NEARLY_ALL = (
+    0.98  # of the gold's mentions are still whole once a tool has cut its text into tokens
+)
 
 
 def read(source: Given, options: ReadOptions = DEFAULTS) -> Labelled:
@@ -36,12 +38,62 @@ def read(source: Given, options: ReadOptions = DEFAULTS) -> Labelled:
     return labelled
 
 
-def read_quietly(source: Given, options: ReadOptions = DEFAULTS) -> Labelled:
-    """Like `read`, but it leaves the notes to the caller."""
-    return as_labelled(load(source, options), source, options)
+def read_quietly(
+    source: Given, options: ReadOptions = DEFAULTS, gold: Labelled | None = None
+) -> Labelled:
+    """Like `read`, but it leaves the notes to the caller.
+
+    `gold` lends its text to mentions that have none, and shows up a column that only copies it.
+    """
+    return as_labelled(load(source, options, gold), source, options)
 
 
-def as_labelled(content: Labelled | Collection, source: Given, options: ReadOptions) -> Labelled:
+def read_all(
+    sources: Mapping[str, Given | Content],
+    options: ReadOptions = DEFAULTS,
+    gold: Labelled | None = None,
+) -> dict[str, Labelled]:
+    """Each system's prediction. With no `gold`, one that lacks the text takes another's."""
+    options = options.as_role("prediction")
+    files: dict[str, Labelled] = {}
+    waiting = []
+    for name, source in sources.items():
+        if isinstance(source, Content):
+            content, path, own = source, Path(name), options
+        else:
+            path, own = _resolved(source, options)
+            content = _parsed(path, own, gold)
+        if isinstance(content, Standoff):
+            waiting.append((name, content, path, own))
+        else:
+            files[name] = finished(content, path, own)
+    lenders = sorted(
+        files.values(), key=lambda file: (not file.has_words, file.corpus.texts is None)
+    )
+    lender = gold if gold is not None and gold.has_words else next(iter(lenders), None)
+    files |= {name: finished(c, path, own, lender) for name, c, path, own in waiting}
+    return {name: files[name] for name in sources}
+
+
+def read_pair(source: Given, options: ReadOptions = DEFAULTS) -> tuple[Labelled, Labelled]:
+    """The gold and the prediction of a file that holds both."""
+    path, options = _resolved(source, options)
+    if options.label_column is not None:
+        both = f"{path}::label-column=GOLD {path}::label-column=PREDICTED"
+        raise InputError(f"two sets of labels need two columns. Give the file twice: {both}", path)
+    file = File(path, options)
+    gold = finished(file.labels(options.as_role("gold of a pair")), path, options)
+    return gold, finished(file.labels(options.as_role("prediction")), path, options, gold)
+
+
+def finished(
+    content: Content, path: Path, options: ReadOptions, lender: Labelled | None = None
+) -> Labelled:
+    """From what a parser gives, with the text of `lender` if that has none."""
+    return as_labelled(_completed(content, options, lender), Source(path), options)
+
+
+def as_labelled(content: Loaded, source: Given, options: ReadOptions) -> Labelled:
     if isinstance(content, Labelled):
         return content
     path, options = _resolved(source, options)
@@ -49,23 +101,64 @@ def as_labelled(content: Labelled | Collection, source: Given, options: ReadOpti
     return replace(labelled, notes=[*content.notes, *labelled.notes], options=options)
 
 
-def load(source: Given, options: ReadOptions = DEFAULTS) -> Labelled | Collection:
+def load(source: Given, options: ReadOptions = DEFAULTS, gold: Labelled | None = None) -> Loaded:
     """A file as it is: tokens with labels, or texts with mentions. Types are mapped and chosen."""
     path, options = _resolved(source, options)
-    if options.format == "text":
-        raise InputError("plain text has no labels; name another format with --from.", path)
-    if _is_brat(path, options):
-        return _chosen(read_brat(path), options)
-    text = _text(path)
-    content = _structured(text, path, options, annotations=True)
-    if content is None:
-        return parse_conll(text, path, options)
-    return _chosen(content, options) if isinstance(content, Collection) else content
+    return _completed(_parsed(path, options, gold), options, gold)
 
 
 def _resolved(source: Given, options: ReadOptions) -> tuple[Path, ReadOptions]:
     source = Source.of(source)
     return source.path, source.options(options)
+
+
+def _parsed(path: Path, options: ReadOptions, gold: Labelled | None) -> Content:
+    return File(path, options).labels(options, None if gold is None else partial(_equals, gold))
+
+
+def _equals(gold: Labelled, found: Labelled) -> bool:
+    """By place where both have the same tokens, and otherwise by the entities' letters."""
+    if len(gold.corpus) == len(found.corpus):
+        spans = respelt(found.spans, gold.spans.types)
+        return len(spans) == len(gold.spans) and bool(spans.found_in(gold.spans).all())
+    one, other = _entity_names(found), _entity_names(gold)
+    return (one & other).total() >= _NEARLY_ALL * max(one.total(), other.total())
+
+
+def _entity_names(file: Labelled) -> Counter[tuple[str, str]]:
+    pairs = zip(file.spans.strings(file.corpus.words), file.spans.triples(), strict=True)
+    return Counter(
+        ("".join(text.casefold().split()), name.casefold()) for text, (_, _, name) in pairs
+    )
+
+
+def _completed(content: Content, options: ReadOptions, lender: Labelled | None) -> Loaded:
+    """With a text, if it had none, and with the types that the options ask for."""
+    if isinstance(content, Standoff):
+        can_lend = options.text is None and lender is not None and lender.has_words
+        text = lender.corpus if lender is not None and can_lend else _text_of(content, options)
+        if isinstance(text, Corpus):
+            content = content.on(to_documents(text), from_tokens=text.texts is None)
+        else:
+            content = content.on(text.documents)
+    return _chosen(content, options) if isinstance(content, Collection) else content
+
+
+def _text_of(mentions: Standoff, options: ReadOptions) -> Corpus | Collection:
+    path = sentences_beside(mentions.path) if options.text is None else Path(options.text)
+    if path is None:
+        cause = (
+            f"these mentions have no text. Name the file that has it: {mentions.path}::text=FILE"
+        )
+        raise InputError(cause, mentions.path)
+    own = replace(
+        DEFAULTS,
+        format=None if mentions.counts_blanks or ".in" not in path.suffixes else "biocreative",
+    )
+    text = File(path, own).unlabelled(own)
+    if isinstance(text, Standoff):
+        raise InputError("this file has mentions but no text; name another.", path)
+    return text
 
 
 def _chosen(content: Collection, options: ReadOptions) -> Collection:
@@ -119,62 +212,20 @@ def read_ids(path: Path) -> list[str]:
 
 def input_files(sources: Iterable[Given]) -> list[Path]:
     """Every file that reading these sources opens."""
-    given = [_resolved(source, DEFAULTS) for source in sources]
-    pairs = [pair for path, options in given if _is_brat(path, options) for pair in files_of(path)]
-    return [*(path for path, _ in given), *(file for pair in pairs for file in pair)]
-
-
-def _is_brat(path: Path, options: ReadOptions) -> bool:
-    if options.format is not None and not path.is_dir():
-        return options.format == "brat"
-    return path.is_dir() or path.suffix.lower() == ".ann"
-
-
-def _text(path: Path) -> str:
-    text = read_text(path)
-    if not text or text.isspace():
-        raise InputError("the file is empty.", path, 1)
-    return text
+    files: list[Path | None] = []
+    for source in sources:
+        path, options = _resolved(source, DEFAULTS)
+        files.append(path := file_in(path))
+        if is_brat(path, options):
+            files += (file for pair in files_of(path) for file in pair)
+        files += [sentences_beside(path)] if options.text is None else input_files([options.text])
+        if options.rule is not None:
+            files.append(path.with_name("meta.json"))
+        if options.label_names is not None and len(options.label_names) == 1:
+            files.append(Path(options.label_names[0]))
+    return [file for file in files if file is not None]
 
 
 def _unlabelled(path: Path, options: ReadOptions) -> Corpus | Collection:
-    if _is_brat(path, options):
-        return read_brat(path, annotations=False)
-    text = _text(path)
-    content = _structured(text, path, options, annotations=False)
-    if content is not None:
-        return content.corpus if isinstance(content, Labelled) else content
-    if options.format != "text" and (options.format or looks_like_columns(text, path)):
-        return parse_tokens(text, path, options)
-    return Collection([Document(stem(path), text)])
-
-
-def _structured(
-    text: str, path: Path, options: ReadOptions, annotations: bool
-) -> Labelled | Collection | None:
-    """The content, if the format is other than columns or plain text."""
-    form = options.format or _recognised(text, path, options)
-    if form == "bioc":
-        from nerblend.formats.bioc import parse_bioc  # its XML modules are slow to import
-
-        return parse_bioc(text, path, annotations)
-    if form == "jsonl":
-        return parse_jsonl(text, path, options, annotations)
-    if form == "pubtator":
-        return parse_pubtator(text, path, annotations)
-    if form == "conllu":
-        return parse_conllu(text, path, options, annotations)
-    return None
-
-
-def _recognised(text: str, path: Path, options: ReadOptions) -> str | None:
-    head = text[:_HEAD_CHARACTERS].replace("\r", "\n")
-    comments = _COMMENTS.match(head)
-    start = head[comments.end() :] if comments else head
-    if _XML.match(start):
-        return "bioc"
-    if _JSON.match(start) or path.name.lower().endswith((".jsonl", ".jsonl.gz")):
-        return "jsonl"
-    if PASSAGE.match(start):
-        return "pubtator"
-    return "conllu" if _CONLLU.match(start) and options.label_column is None else None
+    content = File(path, options).unlabelled(options)
+    return _text_of(content, options) if isinstance(content, Standoff) else content

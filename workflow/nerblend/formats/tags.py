@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,12 +10,16 @@ import numpy as np
 
 from nerblend.corpus import Column, Corpus, Flags, Integers, Scheme, Spans
 from nerblend.corpus.intervals import Entities
-from nerblend.formats.labelled import Labelled, Note, ReadOptions, TagScheme, refuse
+from nerblend.formats.class_names import class_names
+from nerblend.formats.labelled import Labelled, Note, refuse
 from nerblend.formats.limits import MAX_TYPES, check_types, quoted
+from nerblend.formats.options import ReadOptions, TagScheme, advice
 
 UNTYPED = "entity"
 
-_TAG = re.compile(r"O|([BIESLUW])(?:-(\S.*))?", re.IGNORECASE | re.ASCII)
+_TAG = re.compile(r"O|([BIMESLUW])(?:[-_](\S.*))?", re.IGNORECASE | re.ASCII)
+_CLASS = re.compile(r"(?:LABEL_)?([0-9]+)(?:\.0)?")
+_MISPLACED_PREFIX = re.compile(r"[BI]\W.*|.*[\W_][BI]|[A-Z][-_].*")
 _PIECE_LABELS = ("X", "[PAD]", "-100")
 _OUT, _BEGIN, _IN, _END, _ONLY = range(5)
 _ROLES = dict(zip("OBIELSUW", (_OUT, _BEGIN, _IN, _END, _END, _ONLY, _ONLY, _ONLY), strict=True))
@@ -31,6 +35,25 @@ _PREFIXES: dict[TagScheme, str] = {
 
 def is_tag(text: str) -> bool:
     return _TAG.fullmatch(text.strip()) is not None
+
+
+def is_plain_tag(text: str) -> bool:
+    """Whether it is O, or has a capital prefix and a type. Few words look like that."""
+    return text == "O" or (len(text) > 2 and text[0].isupper() and is_tag(text))
+
+
+def types_of(tags: Iterable[str]) -> frozenset[str]:
+    """The case-folded types that these labels name."""
+    parts = (_split(tag.strip(), None) for tag in tags)
+    return frozenset((name or UNTYPED).casefold() for prefix, name in parts if prefix != "O")
+
+
+def named_classes(tags: Column, options: ReadOptions) -> Column:
+    """With the options' `label_names` in place of class numbers."""
+    if options.label_names is None or not any(map(_CLASS.fullmatch, tags.values)):
+        return tags
+    names = class_names(options.label_names)
+    return tags.map(lambda tag: names.get(m[1], tag) if (m := _CLASS.fullmatch(tag)) else tag)
 
 
 def iob2_tags(spans: Spans, length: int) -> Column:
@@ -61,6 +84,7 @@ def from_tags(
     corpus: Corpus, tags: Column, path: Path | None, lines: Integers | None, options: ReadOptions
 ) -> Labelled:
     """Decode a tag for each token of `corpus`. `lines` says where each one is in the file."""
+    tags = named_classes(tags, options)
     spans, repairs = decode(tags, corpus.sentence_starts, options, path, lines)
     return Labelled(corpus, spans, path, lines=lines, tags=tags, repairs=repairs, options=options)
 
@@ -86,6 +110,12 @@ def decode(
     spans = Spans(inside[first], inside[last] + 1, kind[first], labels.types)
 
     scheme = options.scheme or _recognise(role[first], role[last], follows[first])
+    hint = ""
+    if options.repair == "drop" and scheme == "iob1" and not options.scheme:
+        opened = role[first] == _BEGIN
+        if not opened.any() or (opened & ~follows[first]).any():  # nothing shows it to be IOB1
+            labels.refuse_unless_predicted(spans.start[~opened])
+            scheme, hint = "iob2", " (unless --scheme says iob1 or io)"
     has_ends = len(_PREFIXES[scheme]) > 3
     if options.scheme or not has_ends:
         labels.check_prefixes(scheme)
@@ -96,7 +126,9 @@ def decode(
     elif scheme != "iob2":
         illegal[:] = False
     problem = "entities that are not opened or not closed" if has_ends else "stray I- labels"
-    kind_of_note = f"{problem}, {'dropped' if options.repair == 'drop' else 'read as entities'}"
+    kind_of_note = (
+        f"{problem}, {'dropped' if options.repair == 'drop' else 'read as entities'}{hint}"
+    )
     notes = labels.notes + labels.notes_at(spans.start[illegal], kind_of_note)
     return _chosen(spans.take(~illegal) if options.repair == "drop" else spans, options), notes
 
@@ -118,16 +150,8 @@ class _Labels:
         self.tags, self.options, self.path, self.lines = tags, options, path, lines
         self.notes: list[Note] = []
         parts = [_split(tag.strip(), options.scheme) for tag in tags.values]
-        pieces = [not prefix and name in _PIECE_LABELS for prefix, name in parts]
-        self._refuse(
-            pieces, "fits no label scheme. If it marks word pieces, write one line per gold token."
-        )
-        self._refuse(
-            [not prefix and name not in _PIECE_LABELS for prefix, name in parts],
-            "fits no label scheme. Labels look like O, B-gene and I-gene. If they are in another "
-            "column, give --label-column; if they are bare type names, --scheme io. "
-            'A header row needs names such as "token" and "label".',
-        )
+        parts = _without_typed_outsides(tags.values, parts)
+        self._refuse_unknown(parts)
         if any(prefix and name for prefix, name in parts):
             bare = [prefix not in ("O", "") and not name for prefix, name in parts]
             self._refuse(bare, "has no type, but other labels in this file do. Add its type.")
@@ -151,8 +175,55 @@ class _Labels:
     def check_prefixes(self, scheme: TagScheme) -> None:
         self._refuse(
             [prefix not in _PREFIXES[scheme] for prefix in self.prefixes],
-            f"does not fit the file's scheme, {scheme.upper()}. Correct it, or give --scheme.",
+            f"does not fit the file's scheme, {scheme.upper()}. Correct it."
+            + (
+                " If that scheme is the wrong one, leave out --scheme."
+                if self.options.scheme
+                else ""
+            ),
         )
+
+    def refuse_unless_predicted(self, strays: Integers) -> None:
+        """Dropping most of a prediction is what strict scoring asks for; most of the gold, not."""
+        if self.options.role != "prediction":
+            cause = (
+                "most entities start with I-, so --repair drop would discard them. If the file is "
+                f"IOB1 or IO, give {advice(self.path, 'scheme', 'iob1')}. To drop them, name iob2."
+            )
+            self.notes += refuse([Note(cause, "", self.path, self._lines(strays)[0])], self.options)
+
+    def _refuse_unknown(self, parts: list[tuple[str, str]]) -> None:
+        """Say what is wrong with each label that has no prefix, and a way out that fits it."""
+        unknown = {name for prefix, name in parts if not prefix}
+        if not unknown:
+            return
+        example = "Labels look like O, B-gene and I-gene"
+        numbers = {name for name in unknown if _CLASS.fullmatch(name)}
+        has_outside = ("O", "") in parts
+        if any(prefix not in ("", "O") and name for prefix, name in parts) and numbers == {"0"}:
+            for_numbers = "is a zero; write the letter O."
+        elif self.options.label_names is not None:
+            for_numbers = "is a class number that --label-names has no name for; list them all."
+        else:
+            way_out = advice(self.path, "label-names", "O,B-gene,I-gene")
+            for_numbers = f"is a number. Name class numbers, in order from 0, as in {way_out}"
+        if sum(bool(prefix and name) for prefix, name in parts) > len(unknown) / 2 or not all(
+            name[:1].isalpha() and not _MISPLACED_PREFIX.fullmatch(name) for name in unknown
+        ):
+            for_others = f"{example}; correct it."
+        elif has_outside:
+            way_out = advice(self.path, "scheme", "io")
+            for_others = f"{example}. If they are bare type names, give {way_out}."
+        else:
+            for_others = f"{example}, and none here does. Is this a file of labels?"
+        pieces = unknown & set(_PIECE_LABELS)
+        causes = {
+            "fits no label scheme. If it marks word pieces, write one line per gold token.": pieces,
+            for_numbers: numbers,
+            f"fits no label scheme. {for_others}": unknown - pieces - numbers,
+        }
+        for cause, names in causes.items():
+            self._refuse([not prefix and name in names for prefix, name in parts], cause)
 
     def notes_at(self, tokens: Integers, kind: str) -> list[Note]:
         places = zip(self.tags.take(tokens).map(quoted).strings(), self._lines(tokens), strict=True)
@@ -176,6 +247,22 @@ class _Labels:
         return [None] * len(tokens) if self.lines is None else self.lines[tokens].tolist()
 
 
+def _without_typed_outsides(
+    tags: Sequence[str], parts: list[tuple[str, str]]
+) -> list[tuple[str, str]]:
+    """BioBERT's scripts write O-MISC for O, beside B-MISC and I-MISC, and conlleval accepts it."""
+    outsides = {tag for tag in tags if tag[:2] in ("O-", "O_")}
+    if not outsides:
+        return parts
+    types = {name for tag, (_, name) in zip(tags, parts, strict=True) if is_plain_tag(tag)} - {""}
+    if not types and "O" not in tags:
+        types = {tag[2:] for tag in outsides}
+    return [
+        ("O", "") if tag in outsides and tag[2:] in types else part
+        for tag, part in zip(tags, parts, strict=True)
+    ]
+
+
 def usual_spellings(names: Column) -> dict[str, str]:
     """For each case-folded name, the way that it is written most often."""
     uses: Counter[str] = Counter()
@@ -188,5 +275,6 @@ def usual_spellings(names: Column) -> dict[str, str]:
 def _split(tag: str, scheme: TagScheme | None) -> tuple[str, str]:
     """A tag's prefix, which is empty if it has none, and its type."""
     if match := _TAG.fullmatch(tag):
-        return tag[0].upper(), match[2] or ""
-    return ("I" if scheme == "io" and tag else ""), tag
+        return tag[0].upper().replace("M", "I"), match[2] or ""
+    is_name = tag[:1].isalpha() and tag not in _PIECE_LABELS[1:] and not _CLASS.fullmatch(tag)
+    return ("I" if scheme == "io" and is_name else ""), tag

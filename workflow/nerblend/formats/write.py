@@ -11,10 +11,10 @@ from nerblend.errors import InputError
 from nerblend.files import STANDARD, write_text
 from nerblend.formats.bioc import format_bioc
 from nerblend.formats.brat import write_brat
-from nerblend.formats.conll import format_conll
+from nerblend.formats.conll_writer import format_conll
 from nerblend.formats.conllu import format_conllu
 from nerblend.formats.documents import Document, to_documents
-from nerblend.formats.jsonl import format_sentences, format_texts
+from nerblend.formats.jsonl_writer import format_sentences, format_texts
 from nerblend.formats.labelled import NO_WORD, Format, log, report
 from nerblend.formats.pubtator import format_pubtator
 
