@@ -15,7 +15,7 @@ from nerblend.api.read_frame import from_frame, sentence_starts
 from nerblend.corpus import Column, Corpus, Spans
 from nerblend.errors import InputError
 from nerblend.formats.conll import assemble, no_words, starts_of
-from nerblend.formats.jsonl import from_records, records_of
+from nerblend.formats.json.parse import from_records, records_of
 from nerblend.formats.labelled import Labelled, ReadOptions, Repair, TagScheme, has_words, report
 from nerblend.formats.options import InputFormat
 from nerblend.formats.parse import Content

@@ -15,7 +15,7 @@ from nerblend.formats.bioc_passages import Annotation, Article, Piece, collect
 from nerblend.formats.documents import Collection, Document
 from nerblend.formats.limits import quoted
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class _Tree:
@@ -118,4 +118,4 @@ def format_bioc(documents: Iterable[Document]) -> str:
 
 def _escaped(text: str) -> str:
     """A parser would drop a bare CR, and XML cannot hold most other control characters."""
-    return escape(_NOT_XML.sub(" ", text), quote=False).replace("\r", "&#13;")
+    return escape(NOT_XML.sub(" ", text), quote=False).replace("\r", "&#13;")

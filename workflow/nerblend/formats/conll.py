@@ -25,6 +25,7 @@ MARKER = re.compile(
     r"###MEDLINE:\s*(\S*)|#\s*newdoc\b(?:[ _]id\s*=\s*(.*))?|#\s*doc_id\s*=\s*(.*)|-DOCSTART-"
 )
 BLANK_WORD = " "
+NOT_IDS = ("-X-", "O", "_", "-DOCSTART-")  # what fills the other columns of -DOCSTART-
 
 _TOKEN, _BLANK, _COMMENT, _DOCUMENT = range(4)
 _KEY_AND_VALUE = re.compile(r"#+ +[^\s=][^\t=]*=")
@@ -285,9 +286,7 @@ def _document_names(markers: list[Cells]) -> list[str]:
         if match and match[0] != "-DOCSTART-":
             names.append(match[1] or match[2] or match[3] or "")
         else:
-            given = (
-                len(row) == 3 and row[2] == "O" and row[1] not in ("-X-", "O", "_", "-DOCSTART-")
-            )
+            given = len(row) == 3 and row[2] == "O" and row[1] not in NOT_IDS
             names.append(row[1] if given else "")
     filler = len(names) > 1 and len(set(names)) == 1 and markers[0][0] == "-DOCSTART-"
     return [""] * len(names) if filler else names

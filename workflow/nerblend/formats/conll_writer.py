@@ -23,7 +23,7 @@ def format_conll(
     columns = {"token": corpus.words, **(extra or {}), "label": iob2_tags(spans, len(corpus))}
     if not (has_words(corpus) or extra):
         del columns["token"]
-    separator, cell = (",", _csv_cell) if spreadsheet else ("\t", _plain_cell)
+    separator, cell = (",", _csv_cell) if spreadsheet else ("\t", plain_cell)
     pieces = np.empty((len(corpus), len(columns)), object)
     for number, (name, column) in enumerate(columns.items()):
         end = "\n" if name == "label" else separator
@@ -32,17 +32,17 @@ def format_conll(
     if marks_documents(corpus):
         marker = "# newdoc id = {}" if spreadsheet else "-DOCSTART-\t{}\tO"
         write = _csv_cell if spreadsheet else str
-        lines = [write(marker.format(_plain_cell(name))) + "\n\n" for name in corpus.document_ids]
+        lines = [write(marker.format(plain_cell(name))) + "\n\n" for name in corpus.document_ids]
         first = corpus.document_starts[:-1]
         pieces[first, 0] = np.array(lines, object) + pieces[first, 0]
     return (",".join(columns) + "\n" if spreadsheet else "") + "".join(pieces.ravel().tolist())
 
 
-def _plain_cell(value: str) -> str:
+def plain_cell(value: str) -> str:
     return one_line(value).strip(" \ufeff") or NO_WORD
 
 
 def _csv_cell(value: str) -> str:
     line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow([as_text(_plain_cell(value))])
+    csv.writer(line, lineterminator="").writerow([as_text(plain_cell(value))])
     return line.getvalue()

@@ -9,8 +9,8 @@ from nerblend.errors import InputError
 from nerblend.files import decoded, read_bytes
 from nerblend.formats import biocreative, brat
 from nerblend.formats.conll import parse_conll, parse_label_lines, parse_tokens
-from nerblend.formats.docbin import docbin_records, is_docbin
 from nerblend.formats.documents import Collection, Document
+from nerblend.formats.json.docbin import docbin_records, is_docbin
 from nerblend.formats.label_sets import no_pair
 from nerblend.formats.labelled import Labelled
 from nerblend.formats.options import InputFormat, ReadOptions, advice
@@ -131,7 +131,7 @@ class File:
 
                 return parse_bioc(text, path, annotations)
             case "jsonl" | "bioc":
-                from nerblend.formats.jsonl import parse_jsonl
+                from nerblend.formats.json.parse import parse_jsonl
 
                 return parse_jsonl(text, path, options, annotations)
             case "conllu":
@@ -139,7 +139,7 @@ class File:
 
                 return parse_conllu(text, path, options, annotations)
             case "docbin":
-                from nerblend.formats.jsonl import from_records
+                from nerblend.formats.json.parse import from_records
 
                 return from_records(docbin_records(self._packed, path), options, annotations)
         return None

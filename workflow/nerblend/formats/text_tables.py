@@ -10,7 +10,7 @@ from pathlib import Path
 from nerblend.errors import InputError
 from nerblend.formats.cells import SAMPLE_LINES, is_csv
 from nerblend.formats.documents import Collection, Document, Mention
-from nerblend.formats.json_records import whole
+from nerblend.formats.json.records import whole
 from nerblend.formats.label_sets import not_found
 from nerblend.formats.labelled import log
 from nerblend.formats.limits import MAX_DOCUMENT_LINE, MAX_TOKEN_LINE, checked_lines, quoted

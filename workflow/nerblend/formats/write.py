@@ -14,8 +14,15 @@ from nerblend.formats.brat import write_brat
 from nerblend.formats.conll_writer import format_conll
 from nerblend.formats.conllu import format_conllu
 from nerblend.formats.documents import Document, to_documents
-from nerblend.formats.jsonl_writer import format_sentences, format_texts
+from nerblend.formats.json.write import format_sentences, format_texts
 from nerblend.formats.labelled import NO_WORD, Format, log, report
+from nerblend.formats.losses import (
+    bioc_changes,
+    cell_changes,
+    check_columns,
+    check_conllu,
+    pubtator_changes,
+)
 from nerblend.formats.pubtator import format_pubtator
 
 OFFSET_FORMATS = ("jsonl", "pubtator", "brat", "bioc")
@@ -62,9 +69,14 @@ def write(
                 extra[name] = Column(tuple(map(str, values.tolist())), ids)
         if sure is not None:
             extra["confidence"] = Column((*map(str, sure), NO_WORD), spans.owners(len(corpus)))
-        write_text(path, format_conll(corpus, spans, extra, spreadsheet=form == "csv"))
+        text = format_conll(corpus, spans, extra, spreadsheet=form == "csv")
+        check_columns(text, corpus, form, path)
+        write_text(path, text)
+        report(cell_changes(corpus, spans, path))
     elif form == "conllu":
+        check_conllu(spans, path)
         write_text(path, format_conllu(corpus, spans))
+        report(cell_changes(corpus, spans, path))
     elif form == "jsonl" and corpus.texts is None:
         each = None if sure is None else np.array([*sure, None])[spans.owners(len(corpus))].tolist()
         write_text(path, format_sentences(corpus, spans, each))
@@ -86,9 +98,11 @@ def write_documents(
         report(write_brat(path, documents))
     elif form == "bioc":
         write_text(path, format_bioc(documents))
+        report(bioc_changes(documents, path))
     elif form == "jsonl":
         write_text(path, format_texts(documents, corpus))
     else:
         text, notes = format_pubtator(documents)
+        notes += pubtator_changes(documents, path)
         write_text(path, text)
         report(notes)

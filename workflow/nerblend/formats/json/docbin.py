@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from nerblend.errors import InputError
 from nerblend.files import MAX_BYTES
-from nerblend.formats.json_records import Fields, Record
+from nerblend.formats.json.records import Fields, Record
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token

@@ -10,7 +10,7 @@ import numpy as np
 
 from nerblend.corpus import Column
 from nerblend.formats.documents import Mention
-from nerblend.formats.json_records import Fields, Record, first, plain_keys, whole
+from nerblend.formats.json.records import Fields, Record, first, plain_keys, whole
 from nerblend.formats.labelled import Note
 from nerblend.formats.limits import quoted
 from nerblend.formats.options import ReadOptions

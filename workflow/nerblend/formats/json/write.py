@@ -10,7 +10,7 @@ import numpy as np
 from nerblend.corpus import Corpus, Integers, Spans
 from nerblend.formats.conll import marks_documents
 from nerblend.formats.documents import Document, Mention
-from nerblend.formats.jsonl import LAYOUT
+from nerblend.formats.json.keys import LAYOUT
 from nerblend.formats.tags import iob2_tags
 
 
@@ -38,7 +38,11 @@ def format_texts(documents: Sequence[Document], corpus: Corpus | None = None) ->
         for d in documents
     ]
     if corpus is not None and corpus.offsets is not None:
-        for record, starts in zip(records, _sentences_by_document(corpus), strict=True):
+        sentences = list(_sentences_by_document(corpus))
+        filled = (
+            records if len(records) == len(sentences) else [r for r in records if r["text"].strip()]
+        )
+        for record, starts in zip(filled, sentences, strict=True):
             edges = corpus.offsets[starts[0] : starts[-1]].T.tolist()
             record.update(zip(LAYOUT, [*edges, (starts[:-1] - starts[0]).tolist()], strict=True))
     return _dumps(records)

@@ -5,7 +5,7 @@ from typing import Any
 
 from nerblend.formats.bioc_passages import Annotation, Article, Piece, collect
 from nerblend.formats.documents import Collection
-from nerblend.formats.json_records import Fields, Record, as_id, whole
+from nerblend.formats.json.records import Fields, Record, as_id, whole
 
 _COLLECTIONS = ("documents", "pubtator3")
 

@@ -13,7 +13,7 @@ from nerblend.corpus import Column, Corpus
 from nerblend.errors import InputError
 from nerblend.files import read_text
 from nerblend.formats.documents import Collection, Document, Mention
-from nerblend.formats.json_records import Record
+from nerblend.formats.json.records import Record
 from nerblend.formats.limits import check_types, quoted
 from nerblend.formats.options import ReadOptions
 

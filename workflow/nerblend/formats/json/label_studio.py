@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from nerblend.formats.json_records import Fields, Record, as_id, first, plain_keys
+from nerblend.formats.json.records import Fields, Record, as_id, first, plain_keys
 from nerblend.formats.label_sets import LabelSet, choose, not_found
 from nerblend.formats.labelled import Note
 from nerblend.formats.limits import quoted
