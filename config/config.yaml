@@ -17,6 +17,7 @@ studies:
       - source:jnlpba/subsets/S1998-2001.lst
     pools:
       public:
+        about: Eight outputs from public repositories.
         outputs:
           - source:jnlpba-systems/gimli.iob2
           - source:jnlpba-systems/neural_svm.txt
@@ -27,7 +28,9 @@ studies:
           - source:jnlpba-systems/crf_b.txt
           - source:jnlpba-systems/er.txt
       trained:
-        taggers: [hmm, memm, svm, crf-basic, crf-perceptron, crf-aggressive, crf-backward, crf-rich]
+        about: Eight taggers that the workflow trains. crf-document is the default of nerblend train.
+        taggers:
+          [hmm, memm, svm, crf-basic, crf-perceptron, crf-aggressive, crf-backward, crf-document]
       baseline:
         taggers: [dictionary]
     sizes: [5, 10, 15, 20, 50, 100]

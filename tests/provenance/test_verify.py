@@ -62,6 +62,33 @@ def test_the_reference_holds_no_corpus_text_and_no_outdated_table(nerblend, run)
     assert kept(run) == expected - {"one/weights.tsv"} | {"one/ablations.tsv"}
 
 
+def test_a_run_of_some_studies_is_verified_alone_and_leaves_the_others_in_the_reference(
+    nerblend, run, verify
+):
+    (run / "manifest.json").write_text(json.dumps(MANIFEST | {"inputs": MANIFEST["inputs"][1:]}))
+    assert verify().out.startswith("two: identical\n\nTolerance")
+    assert verify("--exact").code == 1
+    nerblend("step", "keep-reference", run, run / "reference")
+    assert json.loads((run / "reference/manifest.json").read_text())["inputs"] == MANIFEST["inputs"]
+
+
+def test_a_manifest_keeps_an_earlier_runs_studies_while_their_tables_exist(nerblend, run):
+    def recorded(study):
+        config = json.dumps({"studies": {study: {"seed": 1}}})
+        options = ("--config", config, "--input", f"{study}={run / 'one/corpus.tsv'}")
+        (run / "manifest.json").unlink()
+        nerblend(
+            "step", "manifest", *options, "--benchmarks", run / "x", "-o", run / "manifest.json"
+        )
+        manifest = json.loads((run / "manifest.json").read_text())
+        assert len(manifest["seeds"]) == len(manifest["inputs"])
+        return sorted(manifest["config"]["studies"])
+
+    assert [recorded("one"), recorded("two")] == [["one"], ["one", "two"]]
+    (run / "one/scores.tsv").unlink()
+    assert recorded("two") == ["two"]
+
+
 def test_an_unfinished_run_leaves_the_reference_alone(nerblend, run):
     edit(run / "one/scores.tsv", "7000", "1")
     (run / "two/scores.tsv").unlink()

@@ -162,7 +162,6 @@ def test_claims_come_first_and_fit_a_phone(study, visit, tmp_path):
 @pytest.mark.parametrize(
     ("systems", "message"),
     [
-        (["a"], "two or more systems"),
         (["a", "a"], "two systems are called"),
         (["a", "short"], "short"),
     ],

@@ -7,14 +7,14 @@ import pytest
 from nerblend.alignment.align import Aligned
 from nerblend.combiners.registry import create
 from nerblend.combiners.span.model import PRIOR_FILE
-from nerblend.corpus import Spans
+from nerblend.corpus import Corpus, Spans
 from nerblend.errors import InputError
 from nerblend.evaluation.splits import draw_split
 from nerblend.formats.tables import read_table
 from nerblend.formats.write import write
 from nerblend.studies.combination import study
 from nerblend.studies.combination.config import COMBINERS, Protocol
-from nerblend.studies.combination.inputs import read_pool
+from nerblend.studies.combination.inputs import development_pool, make_pool
 from nerblend.studies.combination.kind import TABLES
 from nerblend.studies.combination.pool import Pool, load_pool, save_pool
 from nerblend.studies.stored import write_counts
@@ -94,7 +94,7 @@ def test_a_split_is_scored_on_the_other_documents_as_plain_sets_would_count(tabl
 def test_every_method_has_the_same_test_set_and_documents_add_up_to_it(tables):
     scores = tables["scores"].query("type == 'all'")
     assert set(scores.query("train_docs == 5")["method"]) == {
-        *("best-single", "best-per-type", "oracle-token", "oracle-span", *COMBINERS),
+        *("best-single", "best-per-type", "majority", "oracle-token", "oracle-span", *COMBINERS),
         *("vote-2", "vote-3", "vote-2-iob2", "vote-3-iob2"),
     }
     assert (scores.groupby("train_docs")["gold"].nunique() == 1).all()
@@ -115,7 +115,8 @@ def test_the_steps_write_the_tables_of_the_study_in_one_process(
 ):
     settings = json.dumps({"every_type": False, "sizes_by_type": [5, 11]})
     for size in (5, 8, 11):
-        options = ("--size", size, "--split", 1, "--settings", settings)
+        options = ["--size", size, "--split", 1, "--settings", settings]
+        options += [f"--errors={name}" for name in ("exp", "crf", "span") if size == 11]
         nerblend("step", "split", prepared, *options, "-o", tmp_path / f"{size}.json")
     parts = [tmp_path / f"{size}.json" for size in (0, 5, 8, 11)]
     assert nerblend("step", "combination-tables", *parts, "-o", tmp_path / "steps").code == 0
@@ -124,10 +125,59 @@ def test_the_steps_write_the_tables_of_the_study_in_one_process(
         assert (tmp_path / "steps" / name).read_bytes() == (tmp_path / "direct" / name).read_bytes()
 
 
-def test_one_document_is_split_by_sentence(tmp_path):
+def test_the_tables_are_the_same_from_several_processes(tables):
+    pool = Pool.of("systems", Aligned.of(CORPUS, GOLD, POOL), (), TRAINING)
+    protocol = Protocol(sizes=(5, 8, 11), splits=1, sizes_by_type=(5, 11))
+    for name, table in study.run_study(pool, protocol, TRAINING, processes=2).items():
+        assert table.equals(tables[name])
+
+
+def test_a_combiners_mistakes_are_those_of_its_test_documents(tables):
+    row = tables["scores"].query("method == 'exp' and train_docs == 11 and type == 'all'").iloc[0]
+    wrong = tables["mistakes"].query("system == 'exp (11 labelled)' and type == 'all'")
+    assert wrong.query("kind != 'missed'")["count"].sum() == row["found"] - row["exact"] > 0
+
+
+def test_alternative_answers_add_an_official_row_for_systems_and_combiners():
+    corpus = Corpus.of([[list("abcdef")], [list("ghijkl")]])
+    gold, other = Spans.of([(0, 2, "G"), (6, 7, "G")]), Spans.of([(1, 2, "G")])
+    found = Spans.of([(1, 2, "G"), (4, 5, "G")])
+    aligned = Aligned.of(corpus, gold, {"a": found, "b": found})
+    pool = Pool.of("p", replace(aligned, alternatives=corpus.mentions(other)))
+    tables = study.run_study(pool, Protocol(sizes=()))
+    for rows in (tables["systems"].head(3), tables["scores"].query("method == 'majority'")):
+        counts = rows.set_index("type")[["gold", "found", "exact"]].T.to_dict("list")
+        assert counts == {"all": [2, 2, 0], "G": [2, 2, 0], "official": [2, 2, 1]}
+
+
+def test_combiners_learn_from_a_development_corpus_and_from_no_test_label():
+    corpus, gold = TRAINING
+    outputs = simulated_pool(gold, [0.4, 0.1, 0.3])
+
+    def learnt(test_gold):
+        """The development corpus also holds the test set, which must be left out."""
+        test, _ = make_pool("p", Aligned.of(CORPUS, test_gold, POOL))
+        lengths = [len(corpus), len(CORPUS)]
+        both = Aligned.of(
+            Corpus.concatenate([corpus, CORPUS]),
+            Spans.concatenate([gold, test_gold], lengths),
+            {name: Spans.concatenate([outputs[name], POOL[name]], lengths) for name in POOL},
+        )
+        protocol = Protocol(sizes=(), combiners=("exp", "span"))
+        return study.run_study(test, protocol, development=development_pool(test, both))
+
+    ours, forged = learnt(GOLD), learnt(POOL["s0"])
+    assert ours["weights"].equals(forged["weights"])
+    weights = ours["weights"].query("method == 'exp (development)'").set_index("system")["weight"]
+    assert weights.idxmax() == "s1"
+    scores = ours["scores"].query("type == 'all'").set_index("method")
+    assert scores.loc["span (development)", "gold"] == len(GOLD)
+    assert ours["splits"].empty
+
+
+def test_one_document_is_split_by_sentence():
     whole = replace(CORPUS, document_starts=np.array([0, len(CORPUS)]), document_ids=("only",))
-    write(tmp_path / "gold.iob2", whole, GOLD)
-    pool, _ = read_pool("p", tmp_path / "gold.iob2", [str(tmp_path / "gold.iob2")], None)
+    pool, _ = make_pool("p", Aligned.of(whole, GOLD, POOL))
     assert len(pool.documents.values) == 96
 
 

@@ -9,6 +9,7 @@ from nerblend.studies.config import named
 from tests.workflow.project import BIN, ROOT, run
 
 MINE = {"kind": "combination", "test": "gold.iob2", "pools": {"p": {"outputs": ["a.txt", "b.txt"]}}}
+WITH_DEVELOPMENT = {"path": "a.txt", "development": "a.dev", "scheme": "io"}
 
 
 def jnlpba(**keys):
@@ -47,7 +48,7 @@ def test_a_paper_belongs_to_a_config_and_not_to_a_name():
 
 def test_a_new_method_is_featured_and_tested():
     combination = resolve(jnlpba(combiners=["exp", "exp-iob2", "vote-iob2"])).studies["jnlpba"]
-    assert combination.describe().featured == ("vote-3", "vote-all", "exp", "vote-iob2")
+    assert combination.describe().featured == ("vote-3", "vote-all", "majority", "exp", "vote-iob2")
     genes = resolve({"studies": {"genes-fly": {"taggers": ["hmm", "svm"]}}}).studies["genes-fly"]
     assert genes.describe().featured == ("hmm", "svm", "bootstrap")
     assert genes.describe().comparisons["other"] == (("svm", "hmm"), ("svm", "bootstrap"))
@@ -62,6 +63,26 @@ def test_a_files_reading_options_go_on_top_of_the_studys():
         "a": "x/a.txt::map=A=C::map=B=D::label-column=3",
         "n": "b.txt::map=A=C::map=B=C::types=E",
     }
+
+
+def test_with_a_development_corpus_nothing_is_drawn_from_the_test_set_unless_asked_for():
+    pools = {"p": {"outputs": [WITH_DEVELOPMENT], "taggers": ["hmm"]}}
+    mine = MINE | {"training": "t", "development": "d", "pools": pools}
+    studies = resolve({"studies": {"a": mine, "b": mine | {"sizes": [5], "splits": 1}}}).studies
+    assert (studies["a"].draws(), studies["b"].draws()) == ([], [(5, 1)])
+    assert studies["a"].outputs("p", development=True) == {"a": "a.dev::scheme=io"}
+    assert studies["a"].corpora()["training"] == ["t", "d"]
+    assert "training and development" in studies["a"].describe().note
+
+
+def test_the_suite_has_jnlpba_as_the_papers_do_and_needs_no_parser():
+    config = resolve(yaml.safe_load((ROOT / "config/suite.yaml").read_text()))
+    assert config.studies["jnlpba"] == resolve({}).studies["jnlpba"]
+    studies = [study for study in config.studies.values() if study.kind == "combination"]
+    assert all(10 in study.sizes for study in studies)
+    pools = {study.pools["trained"].taggers for study in studies if study.training}
+    assert len(pools) == 1
+    assert not any(config.taggers[name].get("syntax") for name in pools.pop())
 
 
 def test_a_config_file_that_is_missing_is_named(tmp_path):
@@ -101,7 +122,7 @@ def test_files_are_named_by_their_stem_unless_a_name_is_given():
         (jnlpba(pools={"a b": MINE["pools"]["p"]}), "'a b' becomes a file name"),
         (jnlpba(pools={"p": {"outputs": ["x/a.txt", "y/a.txt"]}}), "two systems are named 'a'"),
         (jnlpba(pools={"p": {}}), "pools.p: no systems"),
-        (jnlpba(pools={"public": None, "trained": None}), "no pool has two systems"),
+        (jnlpba(pools={"public": None, "trained": None}), "take out `ablate`"),
         ({"studies": {"reference": MINE}}, "results/reference has another use"),
         ({"studies": {"jnlbpa": {"splits": 2}}}, "studies.jnlbpa: a study needs a `kind`"),
         (jnlpba(combiners=["spam"]), "studies.jnlpba.combiners: "),
@@ -111,6 +132,11 @@ def test_files_are_named_by_their_stem_unless_a_name_is_given():
         ),
         (jnlpba(test={"path": "a", "colum": 2}), 'jnlpba.test: a: unknown option "colum"'),
         (jnlpba(reading={"scheme": "x"}), "jnlpba.reading: unknown scheme"),
+        (jnlpba(pools={"p": {"outputs": [WITH_DEVELOPMENT]}}), "set `development`"),
+        (
+            jnlpba(development="d", pools={"p": {"outputs": [WITH_DEVELOPMENT, "b"]}}),
+            "give 'b' a `development` output too",
+        ),
         ({"only": ["genes"]}, "only: there is no study 'genes'"),
         ({"taggers": {"hmm": {"order": 2}}}, "taggers.hmm: bad settings (order: unknown key)"),
         ({"sources": {"flybase_release": "latest"}}, "sources.flybase_release: "),

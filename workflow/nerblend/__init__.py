@@ -7,12 +7,14 @@ from nerblend.errors import InputError
 
 if TYPE_CHECKING:
     from nerblend.api.combining import combine as combine
+    from nerblend.api.comparing import compare as compare
     from nerblend.api.labels import read as read
     from nerblend.api.labels import tag_lists as tag_lists
     from nerblend.api.scoring import score as score
 
 _API_MODULES = {
     "combine": "combining",
+    "compare": "comparing",
     "read": "labels",
     "score": "scoring",
     "tag_lists": "labels",

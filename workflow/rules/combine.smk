@@ -49,10 +49,40 @@ rule split:
         **needs("split"),
     params:
         settings=settings("seed", "every_type", "combiners", "sizes_by_type"),
+        errors=lambda w: options(errors=STUDIES[w.study].errors_shown(int(w.size), int(w.split))),
         code=code_version("step split"),
     shell:
         "nerblend step split {input.pool:q} --size {wildcards.size} --split {wildcards.split}"
-        " --settings {params.settings:q} -o {output:q} 2> {log:q}"
+        " {params.errors:q} --settings {params.settings:q} -o {output:q} 2> {log:q}"
+
+
+rule development:
+    """Fit the combiners on the development corpus, score them on the test set, and save one."""
+    input:
+        development_inputs,
+        pool=rules.pool.output.prepared,
+        kernels=KERNELS,
+    output:
+        counts="<results>/{study}/counts/{pool}/development.json",
+        model="<results>/{study}/models/combiners/{pool}.model",
+    log:
+        "<logs>/{study}/development/{pool}.log",
+    benchmark:
+        "<results>/benchmarks/development/{study}.{pool}.tsv"
+    priority: longest_first("development")
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("development"),
+    params:
+        files=development_arguments,
+        training=lambda w: options(training=corpus_arguments(w.study, "training-only")),
+        settings=settings("tie_order", "combiners", "saved_combiner"),
+        code=code_version("step development"),
+    shell:
+        "nerblend step development {params.training:q} --settings {params.settings:q}"
+        " --model {output.model:q} -o {output.counts:q} -- {input.pool:q} {params.files:q}"
+        " 2> {log:q}"
 
 
 rule combination_tables:
@@ -97,7 +127,7 @@ rule span_ablations:
         **needs("span_ablations"),
     params:
         splits=lambda w: options(
-            size=str(min(STUDIES[w.study].sizes, key=lambda size: abs(size - 10))),
+            size=str(nearest_ten(STUDIES[w.study].sizes)),
             splits=str(STUDIES[w.study].splits),
         ),
         settings=settings("seed", "every_type"),

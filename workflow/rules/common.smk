@@ -23,6 +23,7 @@ from nerblend.launch.inputs import (
     source_version,
 )
 from nerblend.launch.lock import claim_folder
+from nerblend.studies.combination.config import nearest_ten
 from nerblend.studies.config import named
 from nerblend.studies.description import FILE as DESCRIPTION
 from nerblend.studies.kinds import KINDS
@@ -152,8 +153,8 @@ def files(key):
 
 def label_files(entries):
     """The inputs of a job that reads these files of the config, which may have options."""
-    paths = list(dict.fromkeys(locate(file) for entry in entries for file in parts(entry)))
-    return paths + companions(paths)
+    paths = [locate(file) for entry in entries for file in parts(entry)]
+    return list(dict.fromkeys(paths + companions(paths)))
 
 
 def label_arguments(entries):
@@ -230,11 +231,11 @@ def parser_choice(wildcards, input):
     return options(model=input.model or STUDIES[wildcards.study].parser.model)
 
 
-def pool_systems(wildcards):
-    """Each system's name and output file."""
-    study = STUDIES[wildcards.study]
-    return study.outputs(wildcards.pool) | {
-        tagger: f"<results>/{wildcards.study}/predictions/{tagger}.iob2"
+def pool_systems(wildcards, development=False):
+    """Each system's name, and its output for the test or the development corpus."""
+    study, on = STUDIES[wildcards.study], ".development" * development
+    return study.outputs(wildcards.pool, development) | {
+        tagger: f"<results>/{wildcards.study}/predictions/{tagger}{on}.iob2"
         for tagger in study.pools[wildcards.pool].taggers
     }
 
@@ -244,7 +245,9 @@ def subsets(wildcards):
 
 
 def pool_inputs(wildcards):
-    corpora = [corpus_entries(wildcards.study, name) for name in ("test", "training")]
+    corpora = [
+        corpus_entries(wildcards.study, name) for name in ("test", "training", "alternatives")
+    ]
     entries = [*sum(corpora, []), *pool_systems(wildcards).values(), *subsets(wildcards).values()]
     return label_files(entries)
 
@@ -253,20 +256,35 @@ def pool_arguments(wildcards):
     systems, lists = pool_systems(wildcards), subsets(wildcards)
     named_files = options(
         training=corpus_arguments(wildcards.study, "training"),
+        alternatives=corpus_arguments(wildcards.study, "alternatives"),
         subset=pairs(lists, label_arguments(lists.values())),
     )
     gold = corpus_arguments(wildcards.study, "test")
     return [*named_files, "--", *gold, *pairs(systems, label_arguments(systems.values()))]
 
 
+def development_inputs(wildcards):
+    corpora = [corpus_entries(wildcards.study, name) for name in ("development", "training-only")]
+    return label_files([*sum(corpora, []), *pool_systems(wildcards, True).values()])
+
+
+def development_arguments(wildcards):
+    systems = pool_systems(wildcards, True)
+    gold = corpus_arguments(wildcards.study, "development")
+    return [*gold, *pairs(systems, label_arguments(systems.values()))]
+
+
 def count_parts(wildcards):
     study = STUDIES[wildcards.study]
     combined = study.combined_pools()
     splits = [f"{size}-{split}" for size, split in study.draws()]
+    developed = dict.fromkeys(study.developed_pools(), ["development"])
     return [
         f"<results>/{wildcards.study}/counts/{pool}/{part}.json"
         for pool in study.pools
-        for part in (["whole", *splits] if pool in combined else ["alone"])
+        for part in (
+            ["whole", *developed.get(pool, []), *splits] if pool in combined else ["alone"]
+        )
     ]
 
 

@@ -25,7 +25,7 @@ from nerblend.formats.tags import from_tags, iob2_tags
 
 Sentences = Sequence[Sequence[str]]
 File = str | os.PathLike | Source
-Labels = str | os.PathLike[str] | Sentences | pd.DataFrame
+Labels = str | os.PathLike[str] | Source | Sentences | pd.DataFrame
 Systems = Labels | Mapping[str, Labels] | Sequence[Labels]
 
 

@@ -1,4 +1,3 @@
-import json
 import logging
 from pathlib import Path
 from typing import Annotated
@@ -6,11 +5,8 @@ from typing import Annotated
 import typer
 
 from nerblend.cli.options import Gold, Predictions, reading
-from nerblend.errors import InputError
-from nerblend.files import STANDARD, read_bytes, write_bytes, write_text
+from nerblend.files import STANDARD, read_bytes, write_bytes
 from nerblend.formats.labelled import ReadOptions
-
-NAME = "Comparison"
 
 log = logging.getLogger(__name__)
 
@@ -35,13 +31,29 @@ def command(
             "--size",
             min=1,
             metavar="N",
-            help="How many documents the combiners learn from; repeatable. [default: by the input]",
+            help="Test documents that combiners learn from; repeatable. [default: by the input]",
         ),
     ] = None,
     splits: Annotated[int, typer.Option(min=1, help="Random splits of each size.")] = 5,
     seed: Annotated[int, typer.Option(min=0, help="For the splits and the resampling.")] = 2005,
     training: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The systems' training corpus, for span.")
+        str | None, typer.Option(metavar="FILE", help="The systems' training corpus, for span.")
+    ] = None,
+    development: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="A labelled corpus for the combiners to learn from."),
+    ] = None,
+    development_outputs: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--development-output",
+            metavar="[NAME=]FILE",
+            help="A system's output for that corpus; give one for each system.",
+        ),
+    ] = None,
+    alternatives: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Other accepted mentions, as in BC2GM's ALTGENE.eval."),
     ] = None,
     combiners: Annotated[
         list[str] | None,
@@ -49,8 +61,11 @@ def command(
             "--combiner", metavar="NAME", help="A combiner to fit; repeatable. [default: all]"
         ),
     ] = None,
+    threads: Annotated[
+        int | None, typer.Option(min=1, help="The results are the same. [default: every core]")
+    ] = None,
 ) -> None:
-    """Compare two or more systems and their combinations, with tests and a report.
+    """Compare systems and their combinations, with tests and a report.
 
     Prints the headline table, and writes DIR/report.html, tables/, figures/ and the counts.
 
@@ -58,48 +73,27 @@ def command(
     Examples:
       nerblend compare gold.iob2 a.iob2 b.iob2 c.iob2 -o study
       nerblend compare gold.iob2 old=run1/out.txt new=run2/out.txt --size 20 -o study
+      nerblend compare test.iob2 a.iob2 b.iob2 --development dev.iob2 \\
+        --development-output a=a.dev.iob2 --development-output b=b.dev.iob2 -o study
     """
-    from nerblend import papers
-    from nerblend.evaluation.splits import sizes_for
-    from nerblend.formats.read import input_files
+    from nerblend.api.comparing import compare
+    from nerblend.formats.options import PARSERS
     from nerblend.formats.source import named_sources
-    from nerblend.provenance.manifest import build_manifest
-    from nerblend.report import contents
-    from nerblend.report.folder import new_folder
-    from nerblend.report.page.render import write_page
-    from nerblend.studies.combination.config import COMBINERS, Protocol
-    from nerblend.studies.combination.inputs import read_pool
-    from nerblend.studies.combination.study import run_study
-    from nerblend.studies.config import Resampling
-    from nerblend.studies.statistics import write_statistics
-    from nerblend.studies.stored import write_counts
 
-    with new_folder(output) as folder:
-        pool, seen = read_pool("systems", gold, predictions, training, (), options)
-        if len(pool.outputs) < 2:
-            raise InputError("a comparison needs the outputs of two or more systems.")
-        sizes = sorted(set(sizes or sizes_for(pool.corpus)))
-        protocol = Protocol(
-            sizes=tuple(sizes),
-            sizes_by_type=tuple({5, min(sizes, key=lambda size: abs(size - 10))}),
-            splits=splits,
-            seed=seed,
-            combiners=tuple(dict.fromkeys(combiners or COMBINERS)),
-        )
-        counts = run_study(pool, protocol, seen)
-
-        files = input_files([gold, *named_sources(predictions).values(), *filter(None, [training])])
-        config = protocol.model_dump(mode="json", exclude={"parser"}) | {"reading": vars(options)}
-        manifest = build_manifest(config, [(NAME, f) for f in files if f.is_file()], [], folder)
-        write_text(folder / "manifest.json", json.dumps(manifest, indent=1) + "\n")
-        write_counts(folder, protocol.kind, counts)
-
-        log.info("Testing the differences")
-        write_statistics(folder, protocol.describe(), counts["documents"], Resampling(seed=seed))
-
-        log.info("Drawing the tables and figures")
-        study = papers.load(NAME, folder)
-        contents.draw(study, folder / "tables", folder / "figures")
-        write_page([study], [], [folder / "figures"], folder / "manifest.json", folder)
+    compare(
+        gold,
+        named_sources(predictions),
+        output,
+        training=training,
+        development=development,
+        development_predictions=named_sources(development_outputs) if development_outputs else None,
+        alternatives=alternatives,
+        combiners=combiners,
+        sizes=sizes or None,
+        splits=splits,
+        seed=seed,
+        threads=threads,
+        **{name: getattr(options, name) for name in PARSERS},
+    )
     write_bytes(STANDARD, read_bytes(output / "tables/headline.md"))
     log.info("The report is %s", output / "report.html")

@@ -115,7 +115,10 @@ def _study_problems(place: str, study: StudyConfig, taggers: Collection[str]) ->
         yield from _unknown(f"{place}.{key}", names, taggers, "tagger")
     for key, settings in study.tagger_settings().items():
         yield from _failures(f"{place}.{key}", _check_tagger, settings)
-    for name in study.model_dump(exclude_unset=True).get("combiners", ()):
+    given = study.model_dump(exclude_unset=True)
+    if "saved_combiner" in given:
+        yield from _failures(f"{place}.saved_combiner", _check_combiner, given["saved_combiner"])
+    for name in given.get("combiners", ()):
         yield from _failures(f"{place}.combiners", _check_combiner, name)
 
 

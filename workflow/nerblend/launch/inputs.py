@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from nerblend.bundle import ROOT
+from nerblend.formats.read import input_files
 from nerblend.formats.source import Source
 from nerblend.sources.table import TABLE, SourceSettings, read_sources, select
 
@@ -56,11 +57,11 @@ def source_version(name: str, settings: SourceSettings) -> list[str]:
 
 
 def companions(paths: Iterable[str]) -> list[str]:
-    """Files that are read without being named: a folder's content, and a brat file's text."""
+    """Files that are read without being named: a folder's content, or the text beside a file."""
     found: list[Path] = []
     for path in map(Path, paths):
         if path.is_dir():
             found += sorted(inner for inner in path.rglob("[!.]*") if inner.is_file())
-        elif path.suffix == ".ann":
-            found.append(path.with_suffix(".txt"))
+        elif path.is_file():
+            found += input_files([path])[1:]
     return list(map(str, found))

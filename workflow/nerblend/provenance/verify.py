@@ -12,6 +12,7 @@ import pandas as pd
 
 from nerblend.errors import InputError
 from nerblend.files import read_bytes, read_text, write_bytes
+from nerblend.provenance.earlier import studies_of, with_earlier
 from nerblend.provenance.manifest import Record, flatten
 from nerblend.studies.declaration import CountTable
 from nerblend.studies.description import FILE
@@ -68,9 +69,10 @@ def count_tables(study: Path) -> dict[str, CountTable]:
 
 
 def compare_studies(run: Path, reference: Path, exact: bool) -> list[Outcome]:
+    """The run's studies; if `exact`, also those that only the reference has."""
     ours, theirs = _inputs(read_manifest(run)), _inputs(read_manifest(reference))
     outcomes = []
-    for study in sorted(ours.keys() | theirs.keys()):
+    for study in sorted(ours.keys() | theirs.keys() if exact else ours):
         if study not in ours or study not in theirs:
             absent = "this run" if study in theirs else "the reference"
             outcomes.append(Outcome(study, Verdict.NOT_COMPARABLE, [f"not part of {absent}"]))
@@ -88,6 +90,9 @@ def compare_studies(run: Path, reference: Path, exact: bool) -> list[Outcome]:
 def other_differences(run: Path, reference: Path) -> list[str]:
     """The versions and settings that differ, as likely causes of different tables."""
     ours, theirs = read_manifest(run), read_manifest(reference)
+    for manifest in (ours, theirs):
+        for study in studies_of(ours) ^ studies_of(theirs):
+            manifest["config"].get("studies", {}).pop(study, None)
     return [
         *_changed(_versions(ours), _versions(theirs)),
         *_changed(_settings(ours), _settings(theirs)),
@@ -95,11 +100,14 @@ def other_differences(run: Path, reference: Path) -> list[str]:
 
 
 def keep_reference(run: Path, reference: Path) -> list[Path]:
-    """Copy a run's manifest, count tables and headline figures, and drop outdated tables."""
+    """Copy a run's manifest, count tables and headline figures, and drop outdated tables.
+
+    The reference keeps its other studies.
+    """
     if run.resolve() == reference.resolve():
         raise InputError("this is also the run; choose another folder.", reference)
-    names, stale = [], []
-    for study in _inputs(read_manifest(run)):
+    manifest, names, stale = read_manifest(run), [], []
+    for study in _inputs(manifest):
         tables = count_tables(run / study)
         if not tables:
             raise InputError("no count tables here; finish the run first.", run / study)
@@ -109,7 +117,10 @@ def keep_reference(run: Path, reference: Path) -> list[Path]:
             name for name, table in count_tables(reference / study).items() if not table.optional
         ]
         stale += [reference / study / name for name in old if name not in tables]
-    contents = {name: read_bytes(run / name) for name in (*names, Path(MANIFEST))}
+    if (reference / MANIFEST).exists():
+        manifest = with_earlier(manifest, read_manifest(reference), reference)
+    contents = {name: read_bytes(run / name) for name in names}
+    contents[Path(MANIFEST)] = (json.dumps(manifest, indent=1) + "\n").encode()
     for name, content in contents.items():
         write_bytes(reference / name, content)
     for path in stale:

@@ -17,5 +17,6 @@ class Description(Settings):
     learners: tuple[str, ...] = ()  # those of them that are fitted on labelled test documents
     comparisons: dict[str, Pairs] = {}  # the planned tests, by family
     development_documents: Literal["odd"] | tuple[str, ...] = ()  # settings were chosen on these
+    about: dict[str, str] = {}  # a sentence on a pool or a system, by name
     note: str = ""  # what every table must say
     sample: bool = False

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from nerblend.errors import InputError
-from nerblend.files import write_text
+from nerblend.files import read_text, write_text
+from nerblend.provenance.earlier import with_earlier
 from nerblend.provenance.manifest import build_manifest
 from nerblend.settings import from_json
 from nerblend.sources.origins import read_origins
@@ -37,4 +38,8 @@ def command(
         [origin for path in origins or () for origin in read_origins(path)],
         benchmarks,
     )
-    write_text(output, json.dumps(manifest, indent=1) + "\n")
+    copy = output.with_name(f".{output.name}")  # Snakemake deletes the output before each run
+    if copy.exists():
+        manifest = with_earlier(manifest, json.loads(read_text(copy)), output.parent)
+    for target in (copy, output):
+        write_text(target, json.dumps(manifest, indent=1) + "\n")

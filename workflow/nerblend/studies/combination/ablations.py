@@ -29,7 +29,7 @@ def span_ablations(
         for ids in drawn:
             is_test = ~np.isin(pool.documents.values, ids)
             counts = pool.count(pool.combine(SpanCombiner(pool.background, without), ~is_test))
-            total[is_test] += counts[is_test, :, : len(EXACT)].sum(axis=1)
+            total[is_test] += counts[is_test, 0, : len(EXACT)]
         variant = f"no-{without[0]}" if without else "full"
         for test, rows in (("all", total), ("even", total[pool.with_parity(0)])):
             yield ("span", variant, test, *rows.sum(axis=0).tolist())

@@ -1,10 +1,11 @@
 """The config of a combination study. config/README.md explains each key."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
+from nerblend.studies.combination.methods import DEVELOPMENT, MAJORITY
 from nerblend.studies.config import (
     Distinct,
     File,
@@ -24,22 +25,34 @@ VARIANTS = ("exp", "exp-per-type", "crf", "crf-untied")
 COMBINERS = (*(name + suffix for name in VARIANTS for suffix in ("", "-iob2")), "span")
 
 
+def nearest_ten(sizes: Sequence[int]) -> int:
+    """The size that headline figures are given for."""
+    return min(sorted(sizes), key=lambda size: abs(size - 10), default=10)
+
+
 class PoolSettings(Section):
     tie_order: tuple[str, ...] = ()
 
 
-class SplitSettings(Section):
+class _Combiners(Section):
+    combiners: Distinct[str] = Field(default=COMBINERS, min_length=1)
+
+
+class DevelopmentSettings(PoolSettings, _Combiners):
+    saved_combiner: str = "span"
+
+
+class SplitSettings(_Combiners):
     seed: NonNegativeInt = 0
     every_type: bool = False
-    combiners: Distinct[str] = Field(default=COMBINERS, min_length=1)
     sizes_by_type: Distinct[PositiveInt] = (5, 10)  # other sizes keep only each document's totals
 
 
-class Protocol(StudyConfig, PoolSettings, SplitSettings):
+class Protocol(StudyConfig, DevelopmentSettings, SplitSettings):
     """All of a combination study's config but its files."""
 
     kind: Literal["combination"] = "combination"
-    sizes: Distinct[PositiveInt] = Field(default=(5, 10, 20), min_length=1)
+    sizes: Distinct[PositiveInt] = (5, 10, 20)
     splits: PositiveInt = 5
     development_documents: Literal["odd"] | None = None
     comparisons: Pairs = (
@@ -55,14 +68,22 @@ class Protocol(StudyConfig, PoolSettings, SplitSettings):
         """Each size and split."""
         return [(size, n + 1) for size in sorted(self.sizes) for n in range(self.splits)]
 
-    def describe(self, **values: Any) -> Description:
-        """By default two votes are featured, and every combiner but the variants of another."""
+    def errors_shown(self, size: int, split: int) -> tuple[str, ...]:
+        """The combiners whose mistakes this split lists."""
+        return self.describe().learners if (size, split) == (nearest_ten(self.sizes), 1) else ()
+
+    def describe(self, with_development: bool = False, **values: Any) -> Description:
+        """By default the votes are featured, and every combiner but the variants of another."""
         prefixes = tuple(f"{name}-" for name in self.combiners)
         main = [c for c in self.combiners if c not in COMBINERS or not c.startswith(prefixes)]
-        featured = self.featured or ("vote-3", "vote-all", *main)
+        featured = dict.fromkeys(self.featured or ("vote-3", "vote-all", MAJORITY, *main))
+        learners = [name for name in featured if name in self.combiners and name != MAJORITY]
         return super().describe(
-            featured=featured,
-            learners=[name for name in featured if name in self.combiners],
+            featured=[
+                *featured,
+                *(f"{name} {DEVELOPMENT}" for name in learners if with_development),
+            ],
+            learners=learners,
             comparisons={"methods": self.comparisons},
             development_documents=self.development_documents or (),
             **values,
@@ -74,6 +95,7 @@ class Output(Section):
 
     name: str
     path: LabelFile
+    development: LabelFile | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -90,6 +112,7 @@ class Output(Section):
 class PoolConfig(Section):
     outputs: tuple[Output, ...] = ()
     taggers: Distinct[Name] = ()
+    about: str = ""
 
     def systems(self) -> list[str]:
         return [*(output.name for output in self.outputs), *self.taggers]
@@ -107,38 +130,76 @@ class PoolConfig(Section):
 class CombinationConfig(Protocol):
     test: LabelFile
     training: LabelFile | None = None
+    development: LabelFile | None = None
+    alternatives: LabelFile | None = None
     reading: Reading = {}
     subsets: Distinct[File] = ()
-    pools: dict[Name, PoolConfig]
+    pools: dict[Name, PoolConfig] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _can_run(self) -> Self:
         for name, pool in self.pools.items():
             if pool.taggers and not self.training:
                 raise ValueError(f"the taggers of pools.{name} need a corpus; set `training`")
-        if not self.combined_pools():
-            raise ValueError("no pool has two systems to combine")
+            given = [output.name for output in pool.outputs if output.development]
+            if given and not self.development:
+                raise ValueError(f"pools.{name} has development outputs; set `development`")
+            if given and (lacking := [o.name for o in pool.outputs if not o.development]):
+                raise ValueError(f"in pools.{name}, give {lacking[0]!r} a `development` output too")
+        if self.ablate and not self.combined_pools():
+            raise ValueError("no pool has two systems to combine; take out `ablate`")
         return self
+
+    def draws(self) -> list[tuple[int, int]]:
+        """Where every pool learns from a development corpus, there are none unless asked for."""
+        needed = "sizes" in self.model_fields_set or self.developed_pools() != self.combined_pools()
+        return super().draws() if needed else []
+
+    def describe(self, with_development: bool = False, **values: Any) -> Description:
+        both = self.training and self.development and any(self.tagger_lists().values())
+        return super().describe(
+            bool(self.developed_pools()),
+            note="The taggers were trained on the training and development sets." if both else "",
+            about={name: pool.about for name, pool in self.pools.items() if pool.about},
+            **values,
+        )
 
     def combined_pools(self) -> list[str]:
         """The pools that have something to combine; a pool of one system is only scored."""
         return [name for name, pool in self.pools.items() if len(pool.systems()) > 1]
 
+    def developed_pools(self) -> list[str]:
+        """The combined pools whose systems all have outputs for the development corpus."""
+        return [
+            name
+            for name in self.combined_pools()
+            if self.development and all(output.development for output in self.pools[name].outputs)
+        ]
+
     def corpora(self) -> dict[str, list[str]]:
-        given: dict[str, list[str | None]] = {"training": [self.training], "test": [self.test]}
+        """The taggers that tag the development corpus learn from `training-only`."""
+        given: dict[str, list[str | None]] = {
+            "training": [self.training, self.development],
+            "training-only": [self.training],
+            "development": [self.development],
+            "test": [self.test],
+            "alternatives": [self.alternatives],
+        }
         return {
             name: [with_reading(file, self.reading) for file in files if file]
             for name, files in given.items()
         }
 
-    def outputs(self, pool: str) -> dict[str, str]:
+    def outputs(self, pool: str, development: bool = False) -> dict[str, str]:
         """The files of a pool's systems that are not trained here, by name."""
-        return {o.name: with_reading(o.path, self.reading) for o in self.pools[pool].outputs}
+        files = {o.name: o.development if development else o.path for o in self.pools[pool].outputs}
+        return {name: with_reading(file, self.reading) for name, file in files.items() if file}
 
     def files(self) -> list[str]:
-        outputs = [file for pool in self.pools for file in self.outputs(pool).values()]
+        outputs = [self.outputs(pool, dev) for pool in self.pools for dev in (False, True)]
         corpora = [file for files in self.corpora().values() for file in files]
-        return [*corpora, *named(self.subsets).values(), *outputs]
+        files = [file for each in (named(self.subsets), *outputs) for file in each.values()]
+        return list(dict.fromkeys(corpora + files))
 
     def tagger_lists(self) -> dict[str, tuple[str, ...]]:
         return {f"pools.{name}.taggers": pool.taggers for name, pool in self.pools.items()}

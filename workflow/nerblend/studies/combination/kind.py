@@ -51,6 +51,9 @@ TABLES = (
 def _plan(description: Description, keys: list[Key]) -> Iterator[Family]:
     systems = [key for key in keys if key[1] == "all" and key[2].startswith(SYSTEM)]
     yield Family("systems", systems, combinations(systems, 2))
+    for kind in dict.fromkeys(key[1] for key in keys if key[1] != "all"):
+        systems = [key for key in keys if key[1] == kind and key[2].startswith(SYSTEM)]
+        yield Family("systems-by-type", systems, combinations(systems, 2))
     keys = [key for key in keys if not key[2].startswith(SYSTEM)]
     sizes = sorted({key[0] for key in keys})
     for size in sizes:

@@ -5,6 +5,10 @@ from collections.abc import Iterable, Sequence
 from nerblend.studies.description import Description
 
 SYSTEM = "system:"
+MAJORITY = "majority"
+OFFICIAL = "official"  # in place of a type: all types, scored with the alternative answers
+# After a combiner's name: what it learnt from, if not from test documents.
+NO_LABELS, DEVELOPMENT = "(no labels)", "(development)"
 
 
 def votes(methods: Iterable[str]) -> list[str]:

@@ -16,11 +16,11 @@ from nerblend.combiners.stored import corpus_from, corpus_state, spans_from, spa
 from nerblend.corpus import Column, Corpus, Flags, Integers, Mentions, Spans
 from nerblend.errors import InputError
 from nerblend.evaluation.oracles import oracle_span, oracle_token
-from nerblend.evaluation.scores import count, f_score, rates
+from nerblend.evaluation.scores import TOTAL, count, credited, f_score, rates
 from nerblend.studies.combination.kind import COUNTS
+from nerblend.studies.combination.methods import DEVELOPMENT, MAJORITY, NO_LABELS, OFFICIAL
 
 LARGEST_PARTIAL_VOTE = 8
-UNLABELLED_SPAN = "span (no labels)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +42,15 @@ class Pool:
     ) -> "Pool":
         if not len(aligned.gold):
             raise InputError("the gold has no entities, so there is nothing to compare with.")
-        if UNLABELLED_SPAN in aligned.found:
-            raise InputError(f"the tables have a system `{UNLABELLED_SPAN}`; rename yours.")
+        for system in aligned.found:
+            if system.endswith((NO_LABELS, DEVELOPMENT, " labelled)")):
+                raise InputError(f"the tables name combiners like `{system}`; rename yours.")
         ranked = sorted(aligned.found.items(), key=lambda item: -f_score(aligned.gold, item[1]))
         aligned = replace(aligned, found=dict(ranked))
         outputs = list(aligned.outputs.values())
         types = ordered_types([*outputs, aligned.gold_spans], [*tie_order, *ordered_types(outputs)])
+        if aligned.alternatives is not None and OFFICIAL in types:
+            raise InputError(f"the tables use the type `{OFFICIAL}`; rename yours with --map.")
         background = Background.learn(*training, exclude=aligned.text) if training else None
         return cls(name, aligned, types, background)
 
@@ -88,15 +91,34 @@ class Pool:
         else:
             gold = self.aligned.gold_spans
             combiner.fit(self.corpus, self.unranked, gold, self.tokens_of(labelled))
+        return self.predict(combiner)
+
+    def predict(self, combiner: Combiner) -> Mentions:
         return self.corpus.mentions(combiner.predict(self.corpus, self.unranked))
 
+    @cached_property
+    def majority(self) -> Mentions:
+        return self.combine(create(MAJORITY))
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        """What is counted apart: all types, each type, and all with the alternative answers."""
+        return (TOTAL, *self.types, *(() if self.aligned.alternatives is None else [OFFICIAL]))
+
     def count(self, found: Mentions) -> Integers:
-        """`COUNTS` as [document, type, count]."""
-        counted = count(self.aligned.text, self.gold, found, self.types)
-        merged = np.zeros((len(self.documents.values), len(self.types), len(COUNTS)), np.int32)
-        np.add.at(
-            merged, self.documents.ids, np.stack([counted[c] for c in COUNTS], -1, dtype="i4")
-        )
+        """`COUNTS` as [document, row, count]."""
+
+        def by_type(mentions: Mentions) -> Integers:
+            counted = count(self.aligned.text, self.gold, mentions, self.types)
+            return np.stack([counted[name] for name in COUNTS], -1)
+
+        strict = by_type(found)
+        rows = [strict.sum(axis=1, keepdims=True), strict]
+        if self.aligned.alternatives is not None:
+            lenient = by_type(credited(self.gold, self.aligned.alternatives, found))
+            rows.append(lenient.sum(axis=1, keepdims=True))
+        merged = np.zeros((len(self.documents.values), len(self.rows), len(COUNTS)), np.int32)
+        np.add.at(merged, self.documents.ids, np.concatenate(rows, axis=1, dtype=np.int32))
         return merged
 
     @cached_property
@@ -106,11 +128,14 @@ class Pool:
     def fixed_counts(self) -> dict[str, Integers]:
         """`count` for each method whose output is the same in every split."""
         systems = np.array(list(self.system_counts.values()))
-        by_type = systems.sum(axis=1).T
+        by_type = systems.sum(axis=1)[:, 1 : len(self.types) + 1].T
         best = rates(*(by_type[COUNTS.index(c)] for c in ("gold", "found", "exact")))[2].argmax(1)
+        found = list(self.aligned.found.values())
+        chosen = [found[i].with_types([name]) for i, name in zip(best, self.types, strict=True)]
         counts = {
             "best-single": systems[0],
-            "best-per-type": systems[best, :, np.arange(len(best))].swapaxes(0, 1),
+            "best-per-type": self.count(Mentions.concatenate(chosen, [0] * len(chosen)).distinct()),
+            MAJORITY: self.count(self.majority),
         }
         sizes = sorted({*range(2, min(len(systems), LARGEST_PARTIAL_VOTE) + 1), len(systems)})
         for method in (f"vote-{size}{suffix}" for suffix in ("", "-iob2") for size in sizes):

@@ -1,0 +1,140 @@
+"""Compare systems and their combinations on one test set."""
+
+import json
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+
+from nerblend import papers
+from nerblend.alignment.align import Aligned, align_all
+from nerblend.api.labels import File, Labels, Systems, as_labels, as_systems
+from nerblend.combiners import registry
+from nerblend.errors import InputError
+from nerblend.evaluation.splits import sizes_for
+from nerblend.files import write_text
+from nerblend.formats.labelled import Labelled, ReadOptions
+from nerblend.formats.read import input_files, read_quietly
+from nerblend.formats.source import Source
+from nerblend.provenance.manifest import build_manifest
+from nerblend.report import contents
+from nerblend.report.folder import new_folder
+from nerblend.report.page.render import write_page
+from nerblend.studies.combination.config import COMBINERS, Protocol, nearest_ten
+from nerblend.studies.combination.inputs import development_pool, make_pool
+from nerblend.studies.combination.study import run_study
+from nerblend.studies.config import Resampling
+from nerblend.studies.statistics import write_statistics
+from nerblend.studies.stored import write_counts
+
+NAME = "Comparison"
+
+log = logging.getLogger(__name__)
+
+
+def compare(
+    gold: Labels,
+    predictions: Systems,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    training: Labels | None = None,
+    development: Labels | None = None,
+    development_predictions: Systems | None = None,
+    alternatives: Labels | None = None,
+    combiners: Iterable[str] | None = None,
+    sizes: Iterable[int] | None = None,
+    splits: int = 5,
+    seed: int = 2005,
+    threads: int | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """The headline table: each system's and combination's F, with its interval.
+
+    Labels are given as for `score`, and `options` say how to read them, as for `read`. The
+    combiners learn from `development` and the systems' `development_predictions` for it; or else,
+    `splits` times, from as many test documents as each of `sizes` says. `output` is a folder for
+    the report, the tables, the figures and the counts.
+    """
+    reading = ReadOptions.of(**options)
+    methods = [combiners] if isinstance(combiners, str) else list(combiners or COMBINERS)
+    for method in methods:
+        registry.create(method)
+    if (development is None) != (development_predictions is None):
+        raise InputError("a development corpus and the systems' outputs for it go together.")
+    files: list[Labelled] = []
+
+    def labels(given: Labels, name: str, text: Labelled | None = None) -> Labelled:
+        role = reading.as_role("gold")
+        files.append(
+            read_quietly(given, role, text)
+            if isinstance(given, File)
+            else as_labels(given, name, role)
+        )
+        return files[-1]
+
+    def aligned(right: Labelled, found: Any, others: Labelled | None = None) -> Aligned:
+        systems = as_systems(found, reading, right)
+        files.extend(systems.values())
+        return align_all(systems, right, others)
+
+    with _folder(output) as folder:
+        right = labels(gold, "gold")
+        others = None if alternatives is None else labels(alternatives, "alternatives", right)
+        test = aligned(right, predictions, others)
+        seen = [] if training is None else [labels(training, "training")]
+        pool, joined = make_pool("systems", test, seen)
+        held_out = None
+        if development is not None:
+            outputs = aligned(labels(development, "development"), development_predictions)
+            _check_same_systems(test.found, outputs.found)
+            held_out = development_pool(pool, outputs, seen)
+        if sizes is None:
+            sizes = sizes_for(pool.corpus) if len(pool.outputs) > 1 and not held_out else ()
+        sizes = sorted(set(sizes))
+        protocol = Protocol.parse(
+            {"sizes": sizes, "sizes_by_type": {5, nearest_ten(sizes)}, "splits": splits}
+            | {"seed": seed, "combiners": list(dict.fromkeys(methods))}
+        )
+        counts = run_study(pool, protocol, joined, held_out, threads or cores())
+        write_counts(folder, protocol.kind, counts)
+
+        log.info("Testing the differences")
+        description = protocol.describe(with_development=held_out is not None)
+        write_statistics(folder, description, counts["documents"], Resampling(seed=seed))
+        study = papers.load(NAME, folder)
+        if output is not None:
+            log.info("Drawing the tables and figures")
+            config = protocol.model_dump(mode="json", exclude={"parser"})
+            _write_manifest(folder, config | {"reading": vars(reading)}, files)
+            contents.draw(study, folder / "tables", folder / "figures")
+            write_page([study], [], [folder / "figures"], folder / "manifest.json", folder)
+        return next(table.rows for table in contents.tables(study) if table.name == "headline")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def _folder(output: str | os.PathLike[str] | None) -> Iterator[Path]:
+    with TemporaryDirectory() if output is None else new_folder(Path(output)) as folder:
+        yield Path(folder)
+
+
+def _check_same_systems(test: Mapping[str, object], development: Mapping[str, object]) -> None:
+    if test.keys() != development.keys():
+        raise InputError(
+            f"the test outputs are of {', '.join(test)}, but the development outputs of "
+            f"{', '.join(development)}. Give each system one name in both, as NAME=PATH."
+        )
+
+
+def _write_manifest(folder: Path, config: dict[str, Any], read: list[Labelled]) -> None:
+    paths = input_files([Source(each.path) for each in read if each.path and each.path.exists()])
+    manifest = build_manifest(config, [(NAME, p) for p in paths if p.is_file()], [], folder)
+    write_text(folder / "manifest.json", json.dumps(manifest, indent=1) + "\n")
