@@ -3,17 +3,16 @@
 taggers:
   # The default.
   crf-document:
-    kind: ensemble
-    consistency: 1.0
-    members:
-      - scheme: bioew
-        c2: 2.0
-        min_count: 2
-        tolerance: 0.002
-        features:
-          [bias, word, stem@-2..2, brief@-2..2, grams3, pieces, suffix2, stem@-1+stem, stem+stem@1,
-           shape, prefix2, prefix3, prefix4, suffix3@-1..1, suffix4, suffix5, grams4, tail, symbols,
-           length, case, brackets, defining, expansion, followers]
+    kind: document
+    crf:
+      scheme: bioew
+      c2: 0.5
+      tolerance: 0.02
+      features:
+        [bias, word, lower@-1..1, stem@-2..2, shape, brief@-2..2, case, length, symbols, pieces, tail,
+         prefix2, prefix3, prefix4, suffix2, suffix3@-1..1, suffix4, suffix5, grams3, grams4,
+         stem@-2+stem@-1, stem@-1+stem, stem+stem@1, stem@1+stem@2, brief@-1+brief, brief+brief@1,
+         brief+stem@1, stem@-1+brief, brackets, defining, expansion, followers]
 
   dictionary:
     kind: dictionary

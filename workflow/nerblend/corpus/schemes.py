@@ -51,10 +51,11 @@ class Scheme:
         """
         continues = self.has_role("IE") & ("B" in self.roles)
         is_open = self.has_role("IB") & ("E" in self.roles)
-        return self._joins | (~is_open[:, None] & ~continues)
+        return self.joins | (~is_open[:, None] & ~continues)
 
     @cached_property
-    def _joins(self) -> Flags:
+    def joins(self) -> Flags:
+        """Whether the column's label, after the row's, is in the same entity."""
         same = self.type_of[:, None] == self.type_of
         return same & self.has_role("IB")[:, None] & self.has_role("IE")
 
@@ -74,7 +75,7 @@ class Scheme:
     def decode(self, labels: Integers, sentence_starts: Integers) -> Spans:
         """The entities in `labels`. A label that cannot continue an entity begins one."""
         joined = np.zeros(len(labels) + 1, bool)
-        joined[1:-1] = self._joins[labels[:-1], labels[1:]]
+        joined[1:-1] = self.joins[labels[:-1], labels[1:]]
         joined[sentence_starts] = False
         start = np.flatnonzero((labels > 0) & ~joined[:-1])
         end = np.flatnonzero((labels > 0) & ~joined[1:]) + 1

@@ -18,7 +18,9 @@ from nerblend.features.extract import Columns, Extractor
 from nerblend.progress import progress
 from nerblend.taggers import crfsuite
 from nerblend.taggers.base import CrfSettings, Tagger, scheme_for
+from nerblend.taggers.confidence import confidences
 from nerblend.taggers.linear import Linear, lattice_of, no_transitions
+from nerblend.taggers.shares import Shares
 
 log = logging.getLogger(__name__)
 Tables = tuple[np.ndarray, np.ndarray]  # the weights and transitions of a `Linear`
@@ -65,7 +67,7 @@ class Crf(Tagger):
                     lattice_of(scheme, settings.order),
                     labels if allowed is None else allowed,
                 )
-                fitted = self._train(
+                fitted = self.train(
                     lattice, np.arange(lattice.edges), design, starts, known, report
                 )
                 self.model = Linear(scheme, extractor, *fitted)
@@ -88,18 +90,18 @@ class Crf(Tagger):
                 return crfsuite.read_model(path, design.size, size)
         lattice = Lattice.first_order(np.ones((size, size), bool))
         edges = np.unique(lattice.follow(labels, starts))
-        return self._train(
+        return self.train(
             lattice, edges[lattice.history[edges, 1] != START], design, starts, labels, watch
         )
 
-    def _train(
+    def train(
         self,
         lattice: Lattice,
         edges: Integers,
         design: Design,
         starts: Integers,
         labels: np.ndarray,
-        watch: Watcher,
+        watch: Watcher | None,
     ) -> Tables:
         """`edges` are those that have weights; `labels` may be a mask."""
         settings = self.settings
@@ -129,8 +131,17 @@ class Crf(Tagger):
     def predict(
         self, corpus: Corpus, allowed: Flags | None = None, columns: Columns | None = None
     ) -> Spans:
+        return self._best(self.model.scores(corpus, columns), corpus, allowed)
+
+    def predict_with_confidence(self, corpus: Corpus) -> tuple[Spans, np.ndarray]:
+        if self.settings.algorithm != "lbfgs":  # the others' scores are not log probabilities
+            return super().predict_with_confidence(corpus)
+        scores = self.model.scores(corpus)
+        found = self._best(scores, corpus)
+        return found, confidences(self.model, scores, corpus, found)
+
+    def _best(self, scores: chain.Scores, corpus: Corpus, allowed: Flags | None = None) -> Spans:
         model, starts = self.model, corpus.sentence_starts
-        scores = model.scores(corpus, columns)
         labels = chain.viterbi(model.lattice, model.edge_weights, scores, starts, allowed)
         return self.scheme.decode(labels, starts)
 
@@ -139,6 +150,9 @@ class Crf(Tagger):
         model = self.model
         scores = model.scores(corpus, columns)
         return chain.marginals(model.lattice, model.edge_weights, scores, corpus.sentence_starts)[0]
+
+    def shares(self, corpus: Corpus) -> Shares:
+        return Shares.of(self.marginals(corpus), self.scheme, corpus.sentence_starts)
 
     def state(self) -> State:
         return State.nest({"settings": self.settings.model_dump()}, {"model": self.model.state()})

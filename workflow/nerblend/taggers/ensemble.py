@@ -7,10 +7,11 @@ from pydantic import Field
 
 from nerblend.archive import State
 from nerblend.corpus import Column, Corpus, Spans
-from nerblend.corpus.selection import Selections, expected_f_threshold
+from nerblend.corpus.selection import expected_f_threshold
 from nerblend.features.abbreviations import definitions
 from nerblend.taggers.base import CrfSettings, Tagger, TaggerSettings
 from nerblend.taggers.crf import Crf
+from nerblend.taggers.shares import Shares, likeliest
 
 UNLIKELY = 0.02  # a less probable span is not a candidate
 
@@ -33,11 +34,13 @@ class Ensemble(Tagger):
         return self
 
     def predict(self, corpus: Corpus) -> Spans:
-        inside, continuing = np.mean([_shares(member, corpus) for member in self.members], axis=0)
-        spans, probability = candidates(inside, continuing, self.members[0].scheme.types)
+        return self.predict_with_confidence(corpus)[0]
+
+    def predict_with_confidence(self, corpus: Corpus) -> tuple[Spans, np.ndarray]:
+        shares = Shares(*np.mean([member.shares(corpus) for member in self.members], axis=0))
+        spans, probability = shares.candidates(self.members[0].scheme.types, UNLIKELY)
         spans, probability = consistent(corpus, spans, probability, self.settings.consistency)
-        chosen = Selections(spans).best(probability - expected_f_threshold(probability))
-        return spans.take(np.flatnonzero(chosen)[np.argsort(spans.start[chosen])])
+        return likeliest(spans, probability, expected_f_threshold(probability))
 
     def state(self) -> State:
         members = {str(number): member.state() for number, member in enumerate(self.members)}
@@ -48,42 +51,6 @@ class Ensemble(Tagger):
         tagger = cls(EnsembleSettings.parse(state.values["settings"]))
         tagger.members = [Crf.restore(state.part(str(i))) for i in range(len(tagger.members))]
         return tagger
-
-
-def _shares(member: Crf, corpus: Corpus) -> np.ndarray:
-    """By token and type: the chance of being in an entity, and of continuing the last token's."""
-    scheme = member.scheme
-    by_role = member.marginals(corpus)[:, 1:].reshape(
-        len(corpus), len(scheme.types), len(scheme.roles)
-    )
-    inside, inner = by_role.sum(axis=2), by_role[:, :, 0]
-    if scheme.name == "categories":
-        continuing = np.minimum(inside, np.roll(inside, 1, axis=0))
-    elif scheme.name == "ioe2":
-        continuing = np.roll(inner, 1, axis=0)
-    else:
-        continuing = by_role[:, :, [role in "IE" for role in scheme.roles]].sum(axis=2)
-    continuing[corpus.sentence_starts[:-1]] = 0
-    return np.array([inside, continuing])
-
-
-def candidates(
-    inside: np.ndarray, continuing: np.ndarray, types: tuple[str, ...]
-) -> tuple[Spans, np.ndarray]:
-    """Likely entities and their probabilities, taking each to grow token by token."""
-    goes_on = (np.roll(continuing, -1, axis=0) / np.maximum(inside, 1e-12)).clip(max=1)
-    start, kind = np.nonzero(inside - continuing > UNLIKELY)
-    reach, last = (inside - continuing)[start, kind], start
-    found = [(start[:0], start[:0], kind[:0], reach[:0])]
-    while len(start):
-        found.append((start, last + 1, kind, reach * (1 - goes_on[last, kind])))
-        reach = reach * goes_on[last, kind]
-        start, last, kind, reach = (
-            each[reach > UNLIKELY] for each in (start, last + 1, kind, reach)
-        )
-    start, end, kind, probability = map(np.concatenate, zip(*found, strict=True))
-    likely = probability > UNLIKELY
-    return Spans(start, end, kind, types).take(likely), probability[likely]
 
 
 def consistent(

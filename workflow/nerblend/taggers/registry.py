@@ -26,6 +26,7 @@ TAGGERS: Registry[Tagger] = Registry(
         "svm": "nerblend.taggers.local:Svm",
         "crf": "nerblend.taggers.crf:Crf",
         "ensemble": "nerblend.taggers.ensemble:Ensemble",
+        "document": "nerblend.taggers.document.tagger:DocumentTagger",
         "bootstrap": "nerblend.taggers.bootstrap:Bootstrap",
     },
 )

@@ -11,7 +11,7 @@ from nerblend.formats.tables import rows_to_tsv
 from nerblend.settings import from_json
 from nerblend.studies.declaration import ABLATIONS
 from nerblend.studies.tagger_ablations import tagger_ablations
-from nerblend.taggers.ensemble import EnsembleSettings
+from nerblend.taggers import registry
 
 
 def _parsed(corpus: Corpus, parse: list[Path] | None) -> Corpus:
@@ -22,17 +22,16 @@ def command(
     training: Path,
     test: Path,
     tagger: Annotated[str, typer.Option(help="Its name in the table.")],
-    settings: Annotated[str, typer.Option(metavar="JSON", help="Those of an ensemble.")],
+    settings: Annotated[str, typer.Option(metavar="JSON", help="The tagger's settings.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The counts, as TSV.")],
     parse: Annotated[list[Path] | None, typer.Option(help="The training set's shards.")] = None,
     test_parse: Annotated[list[Path] | None, typer.Option(help="The test set's.")] = None,
 ) -> None:
-    """Train and score an ensemble tagger without each of its parts in turn."""
-    values = {key: value for key, value in from_json(settings).items() if key != "kind"}
+    """Train and score a tagger without each of its parts in turn."""
     seen, gold = read(training), read(test)
     corpora = (
         (_parsed(seen.corpus, parse), seen.spans),
         (_parsed(gold.blind or gold.corpus, test_parse), gold.mentions),
     )
-    rows = tagger_ablations(tagger, EnsembleSettings.parse(values), *corpora)
+    rows = tagger_ablations(tagger, registry.create(from_json(settings)), *corpora)
     write_text(output, rows_to_tsv(list(ABLATIONS.columns), rows))

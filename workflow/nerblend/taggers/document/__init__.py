@@ -1,0 +1,1 @@
+"""The default tagger: a CRF proposes entities, and boosted trees judge each in its document."""
