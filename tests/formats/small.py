@@ -1,5 +1,7 @@
 """A small gold file and a system's output, and ways to write them down."""
 
+from nerblend.formats.read import read_documents
+
 GOLD = {
     "101": [
         "IL-2/B-protein gene/O binds/O NF-κB/B-protein p50/I-protein ./O",
@@ -60,3 +62,9 @@ def counts(result):
     assert result.code == 0, result.err
     rows = [line.split("\t") for line in result.out.splitlines()[1:]]
     return {row[1]: list(map(int, row[2:7])) for row in rows}
+
+
+def entities(source):
+    """Each mention of a file, as "text/type"."""
+    documents = read_documents(source)
+    return [f"{m.quote(d.text)}/{m.type}" for d in documents for m in d.mentions]

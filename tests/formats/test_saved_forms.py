@@ -77,6 +77,12 @@ FORMS = {
     "docstart": lambda d: conll(d, "{} X X {}".format, marker="-DOCSTART- -X- -X- O\n\n"),
     "newdoc": lambda d: conll(d, marker="# newdoc id = {}\n# text = plan B\n# note\n"),
     "comments-and-spaces": lambda d: conll(d, "{} {}".format, marker="# about plan B\n# note\n"),
+    "comments-with-tabs": lambda d: conll(d, marker="#\tA source\t[2020]\n#source\t{}\n"),
+    "keys-and-values": lambda d: conll(d, "{} X X {}".format, marker="# text = O\n# a = b\tO\n"),
+    "bconv": lambda d: conll(d, "{}\t0\t1\t{}".format, marker="# doc_id = {}\n"),
+    "label-first-no-header": lambda d: conll(d, "{1}\t{0}".format),
+    "underscores": lambda d: conll(d, lambda w, t: f"{w} {t.replace('-', '_', 1)}"),
+    "bmes": lambda d: conll(d, retag=closed("E", "S")).replace("\tI-", "\tM-"),
     "no-documents": lambda d: conll(d, marker=""),
     "no-breaks": lambda d: conll(d, marker="", gap=""),
     "iob1": lambda d: conll(d, retag=iob1),
@@ -122,6 +128,7 @@ def test_a_form_gives_the_clean_counts_on_either_side(name, nerblend, tmp_path):
         ("###MEDLINE:{}\tO\n", ("101", "102")),
         ("# newdoc id = doc {}\n", ("doc 101", "doc 102")),
         ("-DOCSTART-\t{}\tO\n\n", ("101", "102")),
+        ("# doc_id = {}\n", ("101", "102")),
         ("-DOCSTART- NN O\n", ("1", "2")),
         ("", ("1", "2", "3", "4")),
     ],
@@ -241,3 +248,11 @@ def test_too_many_lines(score, monkeypatch):
 
 def test_control_characters_do_not_reach_the_terminal(score):
     assert "\\x1b[2J" in score("a\t\x1b[2J\n").err
+
+
+@pytest.mark.parametrize("row", ["{}\t{}", "{} {}", "{}\tNN\t{}", "{} NN {}", "{},{}"])
+def test_a_blank_token_keeps_its_place(row, tmp_path):
+    rows = [("a", "O"), ("", "O"), ("b", "B-x"), ("c", "O")]
+    labelled = read(save(tmp_path / "a", "\n".join(row.format(*cells) for cells in rows)))
+    assert labelled.corpus.words.strings() == ["a", " ", "b", "c"]
+    assert [(note.line, note.kind) for note in labelled.notes] == [(2, "blank tokens, kept")]

@@ -7,10 +7,7 @@ from nerblend.formats.options import ReadOptions
 from nerblend.formats.read import input_files, read, read_corpus
 from nerblend.formats.source import Source, named_sources
 
-
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("here")
 
 
 def test_systems_are_named_after_their_files():

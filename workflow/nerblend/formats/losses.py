@@ -1,7 +1,7 @@
 """What an output format cannot hold. It is counted, or refused if entities would change."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -46,14 +46,20 @@ def check_conllu(spans: Spans, path: Path) -> None:
             raise InputError(f"{cause} Rename it with --map. {_WAY_OUT}", path)
 
 
-def cell_changes(corpus: Corpus, spans: Spans, path: Path) -> list[Note]:
-    """For formats with a token on each line."""
+def cell_changes(
+    corpus: Corpus, spans: Spans, path: Path, cell: Callable[[str], str] = plain_cell
+) -> list[Note]:
+    """For formats with a token on each line, which `cell` writes."""
     words = corpus.words
-    changed = np.array([plain_cell(word) != word for word in words.values])[words.ids]
+    changed = np.array([cell(word) != word for word in words.values])[words.ids]
     kind = "tokens that are blank or hold a tab or line end, written with _ or a space"
     notes = [Note(kind, quoted(word), path) for word in words.take(changed).strings()]
     kind = "document ids that a file of tokens cannot hold, changed"
-    ids = (name for name in corpus.document_ids if plain_cell(name) != name or name in NOT_IDS)
+    ids = (
+        name
+        for name in corpus.document_ids
+        if cell(name) != name or (cell is plain_cell and name in NOT_IDS)
+    )
     return notes + [Note(kind, quoted(name), path) for name in ids] + _odd_types(spans.types, path)
 
 

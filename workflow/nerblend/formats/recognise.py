@@ -20,6 +20,7 @@ _XML = re.compile(r"<(\?xml|!DOCTYPE|!--|collection\b|document>\s*<|html\b)", re
 _JSON = re.compile(
     r"""(\[\s*(\]\s*,?\s*)?)*\{\s*("[^"\n]*"|'[^'\n]*')\s*:"""  # an object, perhaps in arrays
     r"""|(\[\s*)+("([^"\\\n]|\\.)*"|'[OBI](-[^'\n]+)?')\s*(,\s*["'{]|\]\s*(\n|$|[],]))"""  # strings
+    r"|(\[\s*)+[0-9]+\s*,[\s0-9,-]+\]\s*(\n|$|[],])"  # class numbers
 )
 _CONLLU = re.compile(r"1(-\d+)?(\t[^\t\n]+){5}\t(\d+|_)(\t[^\t\n]+){3}$", re.MULTILINE)
 _JSON_NAMES = (".jsonl", ".ndjson", ".json")
@@ -41,6 +42,8 @@ def recognised(text: str, path: Path, options: ReadOptions) -> InputFormat | Non
     start = _start(text)
     lines = _first_lines(start)
     filled = [line for line in lines if line.strip()]
+    if lines[0].count("\t") == 1 and is_plain_tag(lines[0].partition("\t")[2].strip()):
+        return None  # a token and its label, whatever the token looks like
     if _XML.match(start):
         return "bioc"
     if _JSON.match(start) or path.name.lower().removesuffix(".gz").endswith(_JSON_NAMES):

@@ -149,10 +149,13 @@ def _header_place(sample: Rows, is_table: bool, options: ReadOptions) -> int | N
         is_short = all(len(cell.split()) <= 3 for cell in cells)
         if not below or not is_short or _find(_TOKEN, cells) or any(map(is_plain_tag, cells)):
             continue
-        if len(cells) == 1 and any(
-            len(other) > 1 and _find(_TEXT, other) for other in below[:_TITLE_LINES]
+        if not any(cells[1:]) and any(
+            any(row[1:])
+            and (_find(_TEXT, row) or _find(_ID, row))
+            and not any(cell.count(" ") > 2 for cell in row)
+            for row in below[:_TITLE_LINES]
         ):
-            continue  # a title
+            continue  # a title above the header
         is_prose = 2 * sum(any(map(is_prose_cell, row)) for row in below) >= len(below)
         is_unique = bool(ids) and len({tuple(row[ids[0] :][:1]) for row in below}) == len(below)
         if str(options.token_column).lower() in map(str.lower, cells) and is_prose:

@@ -13,7 +13,7 @@ from nerblend.formats.bioc import format_bioc
 from nerblend.formats.brat import write_brat
 from nerblend.formats.conll_writer import format_conll
 from nerblend.formats.conllu import format_conllu
-from nerblend.formats.documents import Document, to_documents
+from nerblend.formats.documents import Document, one_line, to_documents
 from nerblend.formats.json.write import format_sentences, format_texts
 from nerblend.formats.labelled import NO_WORD, Format, log, report
 from nerblend.formats.losses import (
@@ -76,7 +76,7 @@ def write(
     elif form == "conllu":
         check_conllu(spans, path)
         write_text(path, format_conllu(corpus, spans))
-        report(cell_changes(corpus, spans, path))
+        report(cell_changes(corpus, spans, path, one_line))
     elif form == "jsonl" and corpus.texts is None:
         each = None if sure is None else np.array([*sure, None])[spans.owners(len(corpus))].tolist()
         write_text(path, format_sentences(corpus, spans, each))

@@ -73,14 +73,14 @@ def records_of(value: Any, line: int, path: Path) -> Iterator[Record]:
     if not isinstance(value, dict):
         raise InputError("each record must be a JSON object, in braces.", path, line)
     fields = plain_keys(value)
-    if isinstance(fields.get("spans"), dict):  # spaCy's groups of spans
-        fields |= plain_keys({f"spans.{key}": group for key, group in fields.pop("spans").items()})
     rows = fields.get("text", fields.get("tokens"))
     if isinstance(rows, dict) and all(isinstance(column, dict) for column in fields.values()):
         for row in rows:  # pandas writes a column at a time
             yield Record({key: column.get(row) for key, column in fields.items()}, path, line)
-    else:
-        yield Record(fields, path, line)
+        return
+    if isinstance(fields.get("spans"), dict):  # spaCy's groups of spans
+        fields |= plain_keys({f"spans.{key}": group for key, group in fields.pop("spans").items()})
+    yield Record(fields, path, line)
 
 
 def _accepted(records: list[Record]) -> list[Record]:
