@@ -1,20 +1,21 @@
 """The native CRF engine against python-crfsuite, with the same features, weights and prior."""
 
+import os
 import time
+import zlib
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
 
+import crfs
 import numpy as np
 import pycrfsuite
 
 from nerblend.corpus import Column, Corpus, Scheme, Spans
-from nerblend.evaluation.scores import f_score
 from nerblend.features.extract import Extractor
 from nerblend.formats.read import read
 from nerblend.formats.write import write
 from nerblend.taggers import crfsuite, registry
-from tests.benchmarks.harness import peak_mb, quickest
+from tests.benchmarks.harness import quickest
 
 PEER = "python-crfsuite"
 CLOSE_ENOUGH = 1.001
@@ -30,68 +31,93 @@ def crfsuite_model(path, model, iterations, watch):
     extractor = Extractor(settings.features)
     design, labels = extractor.fit(corpus), scheme.encode(labelled.spans, len(corpus))
     crfsuite.write_model(model, design, corpus.sentence_starts, labels, settings, watch)
-    return extractor, scheme
+    return extractor
 
 
-def calibrate(path, model):
-    """The loss to reach, and the iterations that python-crfsuite needs for it."""
-    labelled, losses, theirs = read(path), [], []
+def best_loss(path):
+    labelled, losses = read(path), []
     tagger = crf(2, tolerance=1e-7, max_iterations=3000)
     tagger.fit(labelled.corpus, labelled.spans, watch=lambda _, loss: losses.append(loss))
-    goal = min(losses) * CLOSE_ENOUGH
+    return {"loss": min(losses)}
+
+
+def train_native(path, model, goal, threads, iterations=5000):
+    began, losses = time.perf_counter(), []
+    labelled, tagger = read(path), crf(threads, max_iterations=iterations)
+    tagger.fit(labelled.corpus, labelled.spans, watch=lambda _, x: losses.append(x) or x <= goal)
+    registry.save(model, tagger)
+    return {"seconds": time.perf_counter() - began, "iterations": len(losses), "loss": losses[-1]}
+
+
+def train_crfsuite(path, model, goal, iterations=5000):
+    """It can be stopped only by an exception, so its time leaves out saving the model."""
+    began, losses = time.perf_counter(), []
 
     def stop_at_goal(_, loss):
-        theirs.append(loss)
+        losses.append(loss)
         if loss <= goal:
             raise InterruptedError
 
     with suppress(InterruptedError):
-        crfsuite_model(path, model, 5000, stop_at_goal)
-    assert theirs[-1] <= goal
-    return {"goal": goal, "iterations": len(theirs)}
+        crfsuite_model(path, model, iterations, stop_at_goal)
+    return {"seconds": time.perf_counter() - began, "iterations": len(losses), "loss": losses[-1]}
 
 
-def train_native(path, test, model, goal, threads):
-    began, losses = time.perf_counter(), []
-    labelled, tagger = read(path), crf(threads)
-    tagger.fit(labelled.corpus, labelled.spans, watch=lambda _, x: losses.append(x) or x <= goal)
-    registry.save(model, tagger)
-    result = {"seconds": time.perf_counter() - began, "iterations": len(losses), "mb": peak_mb()}
-    gold = read(test)
-    tagging, found = quickest(lambda: tagger.predict(replace(gold.corpus)))
-    return result | {"tagging": tagging, "f": f_score(gold.spans, found)}
-
-
-def train_crfsuite(path, test, model, iterations):
-    began = time.perf_counter()
-    extractor, scheme = crfsuite_model(path, model, iterations, lambda *_: None)
-    result = {"seconds": time.perf_counter() - began, "mb": peak_mb()}
-    gold, tagger = read(test), pycrfsuite.Tagger()
-    tagger.open(str(model))
-
-    def tag():
-        starts = gold.corpus.sentence_starts
-        sentences = crfsuite.items(extractor.transform(replace(gold.corpus)), starts)
-        return scheme.decode(np.array(list(chain(*map(tagger.tag, sentences))), int), starts)
-
-    tagging, found = quickest(tag)
-    return result | {"tagging": tagging, "f": f_score(gold.spans, found)}
-
-
-def race(bench, name, path, test, target, thread_counts=(2,)):
-    model = bench.work / "model"
-    plan = bench.call(calibrate, path, model).result
-    peer = bench.call(train_crfsuite, path, test, model, plan["iterations"])
+def race(bench, name, path, target, thread_counts=(2,), iterations=None):
+    """To within 0.1% of the best loss, or else for so many `iterations`."""
+    model, limit = bench.work / "model", [iterations] if iterations else []
+    goal = 0 if iterations else bench.call(best_loss, path).result["loss"] * CLOSE_ENOUGH
+    peer = bench.call(train_crfsuite, path, model, goal, *limit)
+    assert iterations or peer.result["loss"] <= goal
     for threads in thread_counts:
-        ours = bench.call(train_native, path, test, model, plan["goal"], threads)
-        note = (
-            f"{ours.result['iterations']} and {plan['iterations']} iterations; "
-            f"test F {ours.result['f']:.2f} and {peer.result['f']:.2f}"
-        )
-        pair = (replace(each, peak_mb=each.result["mb"]) for each in (ours, peer))
+        ours = bench.call(train_native, path, model, goal, threads, *limit)
+        note = " and ".join(str(each.result["iterations"]) for each in (ours, peer)) + " iterations"
+        if iterations:
+            note += f"; loss {ours.result['loss']:,.0f} and {peer.result['loss']:,.0f}"
         task = f"CRF training, {name}, {threads} thread{'s' * (threads > 1)}"
-        bench.record(task, *pair, PEER, target if threads == 2 else None, note)
-    return ours, peer
+        bench.record(task, ours, peer, PEER, target if threads == 2 else None, note)
+
+
+def tagging_time(engine, path, test, model):
+    """Every weight is there after one iteration, so a few give a model of the full size."""
+    corpus, starts = read(test).corpus, read(test).corpus.sentence_starts
+    if engine == "nerblend":
+        labelled = read(path)
+        tagger = crf(2, max_iterations=5).fit(labelled.corpus, labelled.spans)
+        return {"seconds": quickest(lambda: tagger.predict(replace(corpus)))[0]}
+    extractor = crfsuite_model(path, model, 5, lambda *_: None)
+    if engine == "crfs":
+        peer = crfs.Model.open(str(model))
+    else:
+        peer = pycrfsuite.Tagger()
+        peer.open(str(model))
+    sentences = list(crfsuite.items(extractor.transform(corpus), starts))
+    if engine == "crfs":
+        sentences = [[[name.decode() for name in token] for token in each] for each in sentences]
+    return {"seconds": quickest(lambda: list(map(peer.tag, sentences)))[0]}
+
+
+def with_types(spans, words, count):
+    """Each name gets one of `count` types, the same wherever it occurs."""
+    kinds = np.array([zlib.crc32(name.encode()) % count for name in spans.strings(words)])
+    return replace(spans, type=kinds, types=tuple(f"type{n:03}" for n in range(count)))
+
+
+def many_types(bench, source, tokens, count):
+    labelled, path = read(source), bench.work / f"{count}-types.iob2"
+    corpus = labelled.corpus
+    keep = corpus.document_of <= corpus.document_of[max(int(tokens * bench.scale), 2000)]
+    spans = with_types(labelled.spans, corpus.words, count)
+    write(path, corpus.subset(keep), spans.subset(keep))
+    return path
+
+
+def as_one_sentence(path, joined):
+    labelled = read(path)
+    corpus, ends = labelled.corpus, np.array([0, len(labelled.corpus)])
+    if joined:
+        corpus = Corpus(corpus.words, ends, ends, ("1",))
+    return {"seconds": quickest(crf(max_iterations=30).fit, corpus, labelled.spans)[0]}
 
 
 def iteration_time(path, copies):
@@ -124,16 +150,23 @@ def run(bench):
     source, test = (bench.mirror / "jnlpba" / f"Genia4ER{n}2.iob2" for n in ("task", "eval"))
     whole = share_of(bench, source, bench.scale)
     train = ["nerblend", "train", whole, "--tagger", "crf-basic", "-o", bench.work / "crf.model"]
-    bench.record("nerblend train, JNLPBA, whole command", bench.command(train, repeat=2))
-    tag = ["nerblend", "tag", train[-1], test, "-o", bench.work / "tagged.iob2"]
-    bench.record("nerblend tag, 101,039 tokens, whole command", bench.command(tag, repeat=2))
-    trained = race(bench, "JNLPBA", whole, test, 10, (2, 1))
-    tagging = (replace(each, seconds=each.result["tagging"]) for each in trained)
-    bench.record("CRF tagging, 101,039 tokens", *tagging, PEER, 5, "both use nerblend's features")
-    race(bench, "a tenth of JNLPBA", share_of(bench, source, bench.scale / 10), test, 5)
-    other, other_test = (
-        bench.mirror / "abstracts" / f"BioRED_{n}.PubTator" for n in ("TrainDev", "Test")
-    )
-    race(bench, "BioRED", share_of(bench, other, bench.scale), other_test, 5)
+    ours, before = (bench.command(train, 2, env=env) for env in (os.environ, bench.release()))
+    bench.record("`nerblend train --tagger crf-basic`, JNLPBA", ours, before, "nerblend 0.1.0", 1)
+    race(bench, "JNLPBA", whole, 50, (2, 1))
+    race(bench, "a tenth of JNLPBA", share_of(bench, source, bench.scale / 10), 4)
+    other = bench.mirror / "abstracts/BioRED_TrainDev.PubTator"
+    race(bench, "BioRED", share_of(bench, other, bench.scale), 4)
+    race(bench, "50 types, 20,000 tokens", many_types(bench, source, 20_000, 50), 10)
+    race(bench, "300 types, 20,000 tokens", many_types(bench, source, 20_000, 300), 10, (2,), 5)
+
+    tenth, model = share_of(bench, source, bench.scale / 10), bench.work / "model"
+    ours = bench.call(tagging_time, "nerblend", tenth, test, model)
+    for name in (PEER, "crfs"):
+        peer = bench.call(tagging_time, name, tenth, test, model)
+        note = "nerblend's time includes finding the features, and the peer's does not"
+        bench.record("CRF tagging, 101,039 tokens", ours, peer, name, 4, note)
+    short, long = (bench.call(as_one_sentence, test, joined) for joined in (False, True))
+    note = f"{long.seconds / short.seconds:.1f}x the time of the same tokens in 3,856 sentences"
+    bench.record("30 CRF iterations on one sentence of 101,039 tokens", long, note=note)
     small, large = (bench.call(iteration_time, whole, copies) for copies in (1, 10))
     bench.growth("One CRF iteration, ten times JNLPBA", small, large, 10)
