@@ -92,3 +92,4 @@ studies:
         documents: [11698403, 17612403, 18719403, 20059956, 20100334, 21238926, 22876196,
                     25203209, 25307481, 27737911, 27914199, 28350299, 28581519, 30730884]
         source: fly articles of NLM-Gene and GNormPlus
+    parser: {shards: 4}  # without a mirror, there are up to 13,171 abstracts to parse

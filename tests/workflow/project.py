@@ -14,6 +14,7 @@ ROOT = Path(__file__).parents[2]
 BIN = Path(sysconfig.get_path("scripts"))
 SAMPLE = ROOT / "resources/sample"
 FILES = ["Snakefile", "Makefile", "profiles", "pyproject.toml", "README.md", "LICENSE"]
+FILES += ["constraints.txt"]
 FOLDERS = ["config", "workflow", "resources/sample", "resources/published"]
 JOB = re.compile(r"^ *(?:local)?rule (\w+):\n((?: {4}.*\n)+)", re.MULTILINE)
 

@@ -1,3 +1,4 @@
+import os
 import sys
 
 import pytest
@@ -34,3 +35,16 @@ def test_an_installed_package_runs_the_demo_and_compares(finished, fresh, tmp_pa
     gold = SAMPLE / "jnlpba/test.iob2"
     run(programs / "nerblend", "compare", gold, *systems, "-o", "study", cwd=tmp_path)
     assert "cedar" in (tmp_path / "study/report.html").read_text()
+
+    if package is wheel:
+        check_the_set_up_of_a_conda_environment(programs.parent, tmp_path, gold)
+
+
+def check_the_set_up_of_a_conda_environment(installed, folder, gold):
+    """An empty virtual environment stands in for the one that conda makes."""
+    bundle = next(installed.glob("lib/*/site-packages/nerblend/_bundle"))
+    run(sys.executable, "-m", "venv", "jobs", cwd=folder)
+    path = f"{folder / 'jobs/bin'}{os.pathsep}{os.defpath}"
+    script = bundle / "workflow/envs/nerblend.post-deploy.sh"
+    run("bash", script, cwd=folder, PATH=path, NERBLEND_ROOT=str(bundle))
+    assert "100.00" in run("nerblend", "score", gold, gold, cwd=folder, PATH=path).stdout

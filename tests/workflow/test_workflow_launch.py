@@ -50,7 +50,7 @@ def test_requests_grow_with_the_input_and_the_attempt(tmp_path):
     budget = Budget("train", input_mb=1, seconds=120, peak_mb=1000)
     assert [budget.mem_mb([path], 1) for path in (small, large)] == [2200, 15700]
     assert [budget.minutes([path], 1) for path in (small, large)] == [11, 65]
-    assert [budget.threads([path]) for path in (small, large)] == [1, 3]
+    assert [budget.threads([path]) for path in (small, large)] == [1, 7]
     assert budget.mem_mb([small, tmp_path / "yet to be made"], 2) == 4400
 
 

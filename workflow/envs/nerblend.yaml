@@ -1,4 +1,4 @@
-# For `--sdm conda`. nerblend.post-deploy.sh then installs the checkout at its pinned versions.
+# For `--sdm conda`. nerblend.post-deploy.sh then adds nerblend and its pinned dependencies.
 channels:
   - conda-forge
 dependencies:

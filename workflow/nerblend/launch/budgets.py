@@ -14,8 +14,8 @@ MEMORY_MARGIN = 1.5
 TIME_MARGIN = 3
 LEAST_MB = 700  # the interpreter with its libraries, and Snakemake beside it on a cluster
 LEAST_MINUTES = 5
-SECONDS_PER_THREAD = 600
-MOST_THREADS = 4
+SECONDS_PER_THREAD = 180
+MOST_THREADS = 16  # as many as the chain core uses
 
 
 @dataclass(frozen=True)

@@ -7,30 +7,17 @@ import re
 import time
 from collections.abc import Container, Iterable, Sequence
 from itertools import islice
-from typing import Annotated
-
-from pydantic import Field
 
 from nerblend.errors import InputError
 from nerblend.files import read_text, write_text
 from nerblend.progress import progress
-from nerblend.settings import Settings
 from nerblend.sources.pubmed_xml import Article, parse_reply
-from nerblend.sources.table import SourceSettings
+from nerblend.sources.table import PubmedSettings, SourceSettings
 from nerblend.sources.web import Failure, TemporaryFailure, refusal, request, retrying
 
 KEY_VARIABLE = "NCBI_API_KEY"
 REQUESTS_A_SECOND = 3
 REQUESTS_A_SECOND_WITH_KEY = 10
-
-
-class PubmedSettings(Settings):
-    mirrored: str | None = None  # a source that replaces PubMed when a mirror has it
-    articles: Annotated[int, Field(ge=1)] | None = None  # draw this many; by default take all
-    seed: int = 0
-    email: str | None = None
-    batch: Annotated[int, Field(ge=1, le=10_000)] = 200
-    url: str = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/efetch.fcgi"
 
 
 class Client:

@@ -25,6 +25,15 @@ class SourceSettings(Settings):
     timeout: Annotated[float, Field(gt=0)] = 30.0
 
 
+class PubmedSettings(Settings):
+    mirrored: str | None = None  # a source that replaces PubMed when a mirror has it
+    articles: Annotated[int, Field(ge=1)] | None = None  # draw this many; by default take all
+    seed: int = 0
+    email: str | None = None
+    batch: Annotated[int, Field(ge=1, le=10_000)] = 200
+    url: str = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/efetch.fcgi"
+
+
 @dataclass(frozen=True)
 class Address:
     url: str

@@ -12,8 +12,8 @@ from nerblend.settings import from_json
 from nerblend.sources.fetch import DEMO, by_hand
 from nerblend.sources.mirrors import from_mirror
 from nerblend.sources.origins import Origin, checksum, write_origins
-from nerblend.sources.pubmed import PubmedSettings, fetch_abstracts
-from nerblend.sources.table import TABLE, SourceSettings, read_sources, select
+from nerblend.sources.pubmed import fetch_abstracts
+from nerblend.sources.table import TABLE, PubmedSettings, SourceSettings, read_sources, select
 from nerblend.sources.web import Failure, sentence
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt
 
-from nerblend.sources.pubmed import PubmedSettings
+from nerblend.sources.table import PubmedSettings
 from nerblend.studies.config import Distinct, File, LabelFile, Name, Section, StudyConfig
 from nerblend.studies.description import Description, Pairs
 
