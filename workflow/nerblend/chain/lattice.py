@@ -30,11 +30,19 @@ class Lattice(NamedTuple):
         return _sorted(history, history[:, 1] + 1, label + 1, label, np.arange(len(legal)), legal)
 
     @classmethod
-    def pairwise(cls, legal: np.ndarray) -> "Lattice":
-        """First order, with a score column for each edge: column i belongs to `history[i]`."""
+    def pairwise(cls, legal: np.ndarray, edges: np.ndarray | None = None) -> "Lattice":
+        """First order, with a score column for each edge: column i belongs to `history[i]`.
+
+        If only some `edges` of `first_order` are to have columns, column i belongs to `edges[i]`,
+        and the other edges into a label share one further column.
+        """
         plain = cls.first_order(legal)
         label = plain.history[:, 2]
-        return _sorted(plain.history, plain.source, label + 1, np.arange(len(label)), label, legal)
+        edges = np.arange(plain.edges) if edges is None else edges
+        key = plain.edges + label
+        key[edges] = np.arange(len(edges))
+        _, first, column = np.unique(key, return_index=True, return_inverse=True)
+        return _sorted(plain.history, plain.source, label + 1, column, label[first], legal)
 
     @classmethod
     def second_order(cls, legal: np.ndarray) -> "Lattice":

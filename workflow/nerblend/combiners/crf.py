@@ -18,7 +18,7 @@ class TiedCrf(TokenCombiner):
     def shape(self) -> tuple[int, ...]:
         if len(self.scheme.types) > MAX_CRF_TYPES:
             raise ValueError("it has too many types")
-        return (2 * len(self.systems) + chain.Lattice.pairwise(self.scheme.legal).edges,)
+        return (2 * len(self.systems) + chain.Lattice.first_order(self.scheme.legal).edges,)
 
     def _learn(self, labels: Integers, gold: Integers, sentence_starts: Integers) -> None:
         if len(self.scheme.types) > MAX_CRF_TYPES:
@@ -38,30 +38,33 @@ class TiedCrf(TokenCombiner):
         self, labels: Integers, sentence_starts: Integers
     ) -> tuple[chain.Lattice, chain.Design, chain.Weights]:
         """A design row for each label pair that a system uses, with two attributes: that the
-        system has the pair, and that it has the pair's second label."""
-        lattice = chain.Lattice.pairwise(self.scheme.legal)
-        systems, size, edges = labels.shape[1], len(self.scheme), np.arange(lattice.edges)
+        system has the pair, and that it has the pair's second label. Only those pairs need a
+        score column of their own."""
+        plain = chain.Lattice.first_order(self.scheme.legal)
+        systems, size, edges = labels.shape[1], len(self.scheme), np.arange(plain.edges)
         edge_of = np.zeros((size + 1, size), np.int32)  # the last row is the sentence's start
-        edge_of[lattice.history[:, 1], lattice.history[:, 2]] = edges
+        edge_of[plain.history[:, 1], plain.history[:, 2]] = edges
         previous = np.roll(labels, 1, axis=0)
         previous[sentence_starts[:-1]] = size
         pairs = edge_of[previous, labels] + np.arange(systems) * len(edges)
         used = np.bincount(pairs.ravel("K")) > 0
         system, edge = np.divmod(np.flatnonzero(used), len(edges))
-        rows = np.arange(len(edge))
+        used_edges, column = np.unique(edge, return_inverse=True)
+        lattice = chain.Lattice.pairwise(self.scheme.legal, used_edges)
+        rows, columns = np.arange(len(edge)), np.arange(lattice.columns)
         label_attribute = len(rows) + np.arange(systems * size).reshape(systems, size)
         design = chain.Design(
             (np.cumsum(used, dtype=np.int32) - 1)[pairs],
             np.arange(len(rows) + 1) * 2,
-            np.column_stack([rows, label_attribute[system, lattice.column_label[edge]]]).ravel(),
+            np.column_stack([rows, label_attribute[system, plain.history[edge, 2]]]).ravel(),
             len(rows) + label_attribute.size,
         )
         weights = chain.Weights(
             attribute=np.append(rows, label_attribute[:, lattice.column_label]),
-            column=np.append(edge, np.tile(edges, systems)),
-            cell_parameter=np.append(systems + system, np.repeat(np.arange(systems), len(edges))),
+            column=np.append(column, np.tile(columns, systems)),
+            cell_parameter=np.append(systems + system, np.repeat(np.arange(systems), len(columns))),
             edge=edges,
-            edge_parameter=2 * systems + edges,
+            edge_parameter=2 * systems + edge_of[lattice.history[:, 1], lattice.history[:, 2]],
         )
         return lattice, design, weights
 
