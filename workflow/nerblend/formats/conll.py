@@ -30,7 +30,7 @@ NOT_IDS = ("-X-", "O", "_", "-DOCSTART-")  # what fills the other columns of -DO
 _TOKEN, _BLANK, _COMMENT, _DOCUMENT = range(4)
 _KEY_AND_VALUE = re.compile(r"#+ +[^\s=][^\t=]*=")
 _HEADER_LINES = 8
-_BLOCK_CHARACTERS = 1 << 23
+_BLOCK_CHARACTERS = 1 << 20  # small enough for its lines to stay in the cache
 
 
 def parse_conll(
