@@ -110,14 +110,16 @@ ADVICE = {  # a file, other options, and what to put for the advice's placeholde
 
 
 @pytest.mark.parametrize("name", ADVICE)
-def test_following_the_advice_gives_the_right_entities(name, nerblend):
+@pytest.mark.parametrize("shape", ["::{}={}", " --{} {}"])
+def test_following_the_advice_gives_the_right_entities(name, shape, nerblend):
     content, options, value = ADVICE[name]
     save(Path("a"), content), save(Path("texts.csv"), "id,text\n1,p53 binds MDM2\n")
     source = "a"
-    while (result := nerblend("convert", source, "-o", "out", *shlex.split(options))).code:
+    while (result := nerblend("convert", *shlex.split(f"{source} {options} -o out"))).code:
         key, given = re.search(r"\ba::([a-z-]+)=(\S*\w)", result.err).groups()
         assert key not in source
-        source += f"::{key}={value if given[0].isupper() else given}"
+        given = value if given[0].isupper() else given
+        source += f"::text={given}" if key == "text" else shape.format(key, given)
     assert source != "a"
     assert entities("out") == ["p53/x", "MDM2/x"]
 

@@ -256,3 +256,8 @@ def test_a_blank_token_keeps_its_place(row, tmp_path):
     labelled = read(save(tmp_path / "a", "\n".join(row.format(*cells) for cells in rows)))
     assert labelled.corpus.words.strings() == ["a", " ", "b", "c"]
     assert [(note.line, note.kind) for note in labelled.notes] == [(2, "blank tokens, kept")]
+
+
+def test_a_line_with_a_cell_too_many_is_counted(tmp_path):
+    [note] = read(save(tmp_path / "a", "in O\nNew York B-x\n. O\n")).notes
+    assert (note.line, note.detail) == (2, '"New York B-x"')

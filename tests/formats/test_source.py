@@ -35,6 +35,7 @@ def test_an_argument_and_a_config_entry_say_the_same(name):
         ("colum=2", "unknown option"),
         ("from=doc", "unknown format"),
         ("map=a", "FROM=TO"),
+        ("map=a=O", "--types"),
         ("map=a=b::map=A=c", "both"),
         ("label-column=0", "from 1"),
     ],

@@ -4,7 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 
@@ -26,8 +26,9 @@ def _read_options(
         InputFormat | None,
         typer.Option(
             "--from",
-            help="The input's format. Like each option below, it can be set for one file "
-            "alone: PATH::from=jsonl. [default: recognised]",
+            metavar="FORMAT",
+            help=f"The input's format: {', '.join(get_args(InputFormat))}. Like each option "
+            "below, it can be set for one file alone: PATH::from=jsonl. [default: recognised]",
         ),
     ] = None,
     repair: Annotated[
@@ -37,12 +38,16 @@ def _read_options(
         TagScheme | None, typer.Option(help="The label scheme. [default: recognised]")
     ] = None,
     label_column: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="N", help="The column of labels, from 1. [default: the last]"),
+        str | None,
+        typer.Option(metavar="N", help="The column of labels, from 1, or its name or JSON key."),
     ] = None,
     token_column: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="N", help="The column of tokens, from 1. [default: the first]"),
+        str | None,
+        typer.Option(metavar="N", help="The column of tokens or texts, from 1, or its name."),
+    ] = None,
+    label_names: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="The names of classes 0, 1 and so on, or a file of them."),
     ] = None,
     type_map: Annotated[
         list[str] | None,
@@ -58,6 +63,7 @@ def _read_options(
         scheme=scheme,
         label_column=label_column,
         token_column=token_column,
+        label_names=label_names,
         map=type_map,
         types=types,
     )

@@ -5,7 +5,7 @@ A corpus has few distinct lines, so each is parsed once and the rest is array in
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -186,15 +186,17 @@ class _Table:
         return Column(cells.values, cells.ids[self.token_row])
 
     def _refuse(self, wrong: Sequence[bool], cause: str) -> None:
-        """`wrong` marks rows of `tokens`."""
-        where = np.flatnonzero(np.array(wrong)[self.token_row] if any(wrong) else [])
-        self.notes += refuse(
-            (
-                Note(f"{quoted(' '.join(self.tokens[row]))} {cause}", "", self.path, int(line) + 1)
-                for row, line in zip(self.token_row[where], self.lines[where], strict=True)
-            ),
-            self.options,
-        )
+        faults = (Note(f"{row} {cause}", "", self.path, line) for row, line in self._places(wrong))
+        self.notes += refuse(faults, self.options)
+
+    def _note(self, odd: Sequence[bool], kind: str) -> None:
+        self.notes += (Note(kind, row, self.path, line) for row, line in self._places(odd))
+
+    def _places(self, marked: Sequence[bool]) -> Iterator[tuple[str, int]]:
+        """Each line that has one of the marked rows of `tokens`, quoted, and its number."""
+        where = np.flatnonzero(np.array(marked)[self.token_row] if any(marked) else [])
+        for row, line in zip(self.token_row[where], self.lines[where], strict=True):
+            yield quoted(" ".join(self.tokens[row])), int(line) + 1
 
     def labels(self) -> Column:
         label, width = self.layout.label, self.layout.width
@@ -206,6 +208,11 @@ class _Table:
             [len(row) < needed for row in self.tokens],
             f"lacks a token or its label; complete it to {max(width, needed)} columns.",
         )
+        if label < 0 and self.layout.token == 0:
+            self._note(
+                [len(row) > width for row in self.tokens],
+                "lines with more cells than the others, read by their first and last",
+            )
         cells = Column.of([row[label] if len(row) >= needed else "O" for row in self.tokens])
         return Column(cells.values, cells.ids[self.token_row])
 

@@ -98,6 +98,10 @@ def _type_map(value: Any) -> TypeMap:
                 shown = quoted("=".join(map(str, part)))
                 raise InputError(f"a map is FROM=TO, as in ORGANISM=Species, not {shown}.")
             old, new = names
+            if new == "O":
+                raise InputError(
+                    f"O is no type. To leave {quoted(old)} out, list the others in --types."
+                )
             if (other := pairs.setdefault(old.casefold(), (old, new))[1]) != new:
                 cause = f"{quoted(old)} is mapped to both {quoted(other)} and {quoted(new)}"
                 raise InputError(f"{cause}; keep one.")
