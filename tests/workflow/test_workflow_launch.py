@@ -42,6 +42,11 @@ def test_the_report_depends_on_its_templates_and_training_on_no_report_code():
     assert not any(path.is_relative_to(PACKAGE / "report") for path in command_files("train"))
 
 
+def test_reading_the_config_loads_no_numerical_library():
+    code = "import sys, nerblend.launch.config as c; c.resolve({}); print(*sys.modules)"
+    assert not {"numpy", "pandas"} & set(run(sys.executable, "-c", code, cwd=ROOT).stdout.split())
+
+
 def test_requests_grow_with_the_input_and_the_attempt(tmp_path):
     small, large = tmp_path / "small", tmp_path / "large"
     for path, mb in ((small, 1), (large, 10)):

@@ -296,7 +296,7 @@ def ensemble_ablations(wildcards):
     return [
         f"<results>/{wildcards.study}/ablations/taggers/{name}.tsv"
         for name in study_taggers(wildcards.study)
-        if CONFIG.taggers[name]["kind"] == "ensemble"
+        if CONFIG.taggers[name]["kind"] in ("document", "ensemble")
     ]
 
 

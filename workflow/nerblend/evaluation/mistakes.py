@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 
 from nerblend.corpus import Corpus, Integers, Mentions, shared_types
+from nerblend.evaluation.columns import EXAMPLE_COLUMNS
 from nerblend.evaluation.scores import TOTAL
 
 KINDS = ("boundary", "type", "missed", "spurious")
-EXAMPLE_COLUMNS = (
-    "type", "kind", "document", "before", "text", "after", "gold_text", "gold_type", "found_type"
-)  # fmt: skip
 CONTEXT_TOKENS = 40
 
 

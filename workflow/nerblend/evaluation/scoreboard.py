@@ -10,8 +10,8 @@ import numpy as np
 from nerblend.alignment.align import Aligned
 from nerblend.corpus import Mentions, shared_types
 from nerblend.errors import InputError
+from nerblend.evaluation.columns import ENTITY_COUNTS
 from nerblend.evaluation.scores import (
-    ENTITY_COUNTS,
     TOTAL,
     apart_from_total,
     counted,

@@ -8,11 +8,9 @@ import numpy as np
 
 from nerblend.corpus import Corpus, Integers, Mentions
 from nerblend.corpus.intervals import Entities
+from nerblend.evaluation.columns import EXACT_COUNTS
 
 TOTAL = "all"  # the name of the row that sums the types
-EXACT_COUNTS = ("gold", "found", "exact")
-ENTITY_COUNTS = (*EXACT_COUNTS, "left", "right")
-RELAXED_COUNTS = ("overlap_gold", "overlap_found", "token_gold", "token_found", "token_exact")
 
 
 def counted(gold: Entities, found: Entities) -> Iterator[tuple[str, Entities]]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from nerblend.bundle import ROOT
-from nerblend.formats.read import input_files
 from nerblend.formats.source import Source
 from nerblend.sources.table import TABLE, SourceSettings, read_sources, select
 
@@ -63,5 +62,7 @@ def companions(paths: Iterable[str]) -> list[str]:
         if path.is_dir():
             found += sorted(inner for inner in path.rglob("[!.]*") if inner.is_file())
         elif path.is_file():
+            from nerblend.formats.read import input_files
+
             found += input_files([path])[1:]
     return list(map(str, found))

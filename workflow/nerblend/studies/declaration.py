@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from nerblend.evaluation.mistakes import EXAMPLE_COLUMNS
+from nerblend.evaluation.columns import EXACT_COUNTS, EXAMPLE_COLUMNS
 from nerblend.studies.config import StudyConfig
 from nerblend.studies.description import Description
 
@@ -35,7 +35,7 @@ class CountTable:
         return [name for name, role in self.columns.items() if role in roles]
 
 
-EXACT = ("gold", "found", "exact")
+EXACT = EXACT_COUNTS
 EXAMPLES = CountTable(
     "examples", columns("text", "pool", "system", *EXAMPLE_COLUMNS), publishable=False
 )

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 import numpy as np
 
 from nerblend.combiners.base import MAX_CRF_TYPES, Combiner
-from nerblend.combiners.registry import create
 from nerblend.corpus import Corpus, Integers, Spans
 from nerblend.corpus.overlap import shared_documents
 from nerblend.errors import InputError
@@ -79,7 +78,7 @@ def _unlabelled_blocks(pool: Pool, fixed: dict[str, Integers]) -> Iterator[Block
         }
     for method, counts in fixed.items():
         yield from score_blocks(pool, run_of(pool, method), counts)
-    span = create("span", background=pool.background)
+    span = pool.combiner("span")
     combined = pool.combine(span)
     yield from score_blocks(pool, run_of(pool, "span"), pool.count(combined))
     yield from weight_blocks(run_of(pool, "span"), span.weights())
@@ -108,7 +107,7 @@ def split_blocks(
     for method in _to_fit(pool, settings.combiners):
         if method in fixed:
             continue
-        combiner = create(method, tie_order=pool.types, background=pool.background)
+        combiner = pool.combiner(method)
         combined = pool.combine(combiner, labelled=~is_test)
         run = run_of(pool, method, size, split)
         yield from score_blocks(pool, run, pool.count(combined), is_test, by_type)
@@ -126,7 +125,7 @@ def fit_on(development: Pool, test: Pool, method: str) -> Combiner:
             "every development document is also a test document. Give other documents, or draw "
             "some from the test set with `sizes`."
         )
-    combiner = create(method, tie_order=development.types, background=development.background)
+    combiner = development.combiner(method)
     return combiner.fit(corpus, development.unranked, development.aligned.gold_spans, labelled)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from nerblend.evaluation.scores import ENTITY_COUNTS, RELAXED_COUNTS
+from nerblend.evaluation.columns import ENTITY_COUNTS, RELAXED_COUNTS
 from nerblend.studies.combination.config import CombinationConfig
 from nerblend.studies.combination.methods import SYSTEM, featured, matching
 from nerblend.studies.declaration import (

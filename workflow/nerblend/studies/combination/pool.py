@@ -96,6 +96,16 @@ class Pool:
     def predict(self, combiner: Combiner) -> Mentions:
         return self.corpus.mentions(combiner.predict(self.corpus, self.unranked))
 
+    def combiner(self, method: str) -> Combiner:
+        """One to fit. `span` is kept between fits, as it then reuses the pool's features."""
+        if method == "span":
+            return self._span
+        return create(method, tie_order=self.types, background=self.background)
+
+    @cached_property
+    def _span(self) -> Combiner:
+        return create("span", background=self.background)
+
     @cached_property
     def majority(self) -> Mentions:
         return self.combine(create(MAJORITY))
