@@ -41,6 +41,11 @@ def test_editing_a_combiner_retrains_no_tagger(project):
     assert project.planned() == pool("public") | pool("trained") | alone | JNLPBA
 
 
+def test_editing_the_chain_core_retrains_the_crfs_in_the_same_run(project):
+    project.append("workflow/nerblend/chain/training.py", "# edited\n")
+    assert {"compile_kernels", "train jnlpba training crf-basic"} <= project.planned()
+
+
 def test_editing_one_kind_of_tagger_retrains_no_other(project):
     project.append("workflow/nerblend/taggers/dictionary.py", "# edited\n")
     assert {job for job in project.planned() if job.startswith(("train", "tag", "bootstrap"))} == {

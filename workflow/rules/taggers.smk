@@ -20,8 +20,8 @@ rule compile_kernels:
         "nerblend step compile 2> {log:q}"
 
 
-# Jobs wait for the cache, but their own code hash decides whether they rerun.
-KERNELS = ancient("<results>/.compiled")
+# Not `ancient`: while this job is due, Snakemake would overlook other reasons to run later jobs.
+KERNELS = "<results>/.compiled"
 
 
 rule parse:
