@@ -101,6 +101,7 @@ ADVICE = {  # a file, other options, and what to put for the advice's placeholde
     "label-in-the-middle": (table("{} {} NN"), "", ""),
     "number-last": (table("{} {} 1"), "", ""),
     "numbered-label-first": (table("1 {1} {0}"), "", ""),
+    "ids-first": (table("s1 {} {}"), "", ""),
     "bare-types": (table("{} {}").replace("B-", ""), "", ""),
     "class-numbers": ("p53 1\nbinds 0\nMDM2 1\n", "", "O,B-x"),
     "other-key": ('{"text": "p53 binds MDM2", "mine": [[0, 3, "x"], [10, 14, "x"]]}', "", "mine"),

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -128,6 +129,7 @@ def squeezed(text):
 
 MENTIONS = [(name, a, b, TEXTS[name][a:b], kind) for name in TEXTS for a, b, kind in FOUND[name]]
 FRAME = pd.DataFrame(MENTIONS, columns=["document", "start", "end", "text", "type"])
+TOKENS = [text.split() for text in TEXTS.values()]
 NUMBERS = [[NAMES.index(tag) for tag in tags] for tags in TAGS]
 SENTENCES = [
     {"tokens": t.split(), "ner_tags": n} for t, n in zip(TEXTS.values(), NUMBERS, strict=True)
@@ -179,6 +181,23 @@ FORMS = {
     "mentions.csv": FRAME.to_csv(),
     "mentions.tsv": FRAME.drop(columns="text").to_csv(sep="\t", index=False),
     "mentions.jsonl": FRAME.to_json(orient="records", lines=True),
+    "mentions-unquoted": FRAME.drop(columns="text").to_csv(sep="\t", header=False, index=False),
+    "lists.csv": pd.DataFrame({"tokens": TOKENS, "ner_tags": TAGS}).to_csv(),
+    "arrays.csv": pd.DataFrame(
+        {"tokens": map(np.array, TOKENS), "tags": map(np.array, TAGS)}
+    ).to_csv(),
+    "numbers.csv::label-names=" + ",".join(NAMES): pd.DataFrame(SENTENCES).to_csv(),
+    "spaced.tsv": pd.DataFrame({"text": TEXTS.values(), "labels": map(" ".join, TAGS)}).to_csv(
+        sep="\t"
+    ),
+    "tuples.csv": pd.DataFrame(each(plain, lambda *span: span[:3])).to_csv(),
+    "label-studio.csv": pd.DataFrame(
+        each(lambda n, t, s: short_task(n, t, []) | {"label": json.dumps(s) if s else ""}, region)
+    ).to_csv(index=False),
+    "ner-annotator": json.dumps(
+        {"classes": [], "annotations": each(lambda n, t, s: [t, {"entities": s}])}
+    ),
+    "joined": lines(each(lambda n, t, s: {"text": t, "spans" if n == "d1" else "entities": s})),
     "pandas.json": pd.DataFrame(each(plain)).to_json(),
 }
 
@@ -318,6 +337,9 @@ def test_mentions_take_their_text_from_another_system(gold, nerblend):
         ("d3|7 30\n", "shifted"),
         (lines(RAW[:1] * 2), "2 lists of entities, but there are 3 texts"),
         ('{"tokens": ["a"], "entities": [[0, 1, "x"]]}', 'need a "text"'),
+        ("d3\t0\t3\tQLX\n", "where their type should be"),
+        ('{"text": "ab cd", "tokens": ["ab", "cd"], "spans": [[1, 2, "x"]]}', "count tokens"),
+        (lines([{"text": "> " + TEXTS["d3"], "entities": RAW[2]}]), "shifted"),
         (str(RAW), "json.dumps"),
     ],
 )

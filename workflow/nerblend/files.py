@@ -66,7 +66,7 @@ def _not_text(content: bytes, position: int, path: Path) -> InputError:
             return InputError(f"this file is {cause}.", path)
     line = content.count(b"\n", 0, position) + 1
     if not _WIDE_TEXT.match(content):
-        if _CONTROL.search(content, 0, 1024):
+        if len(_CONTROL.findall(content, 0, 1024)) > (content[position] == 0):
             return InputError("this is a binary file, not text; is it the right one?", path)
         if content[position] == 0:
             return InputError("this line holds a NUL character; delete it.", path, line)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from nerblend.errors import InputError
@@ -160,4 +161,18 @@ class Columns:
         free = [number for number in range(self.width) if number not in taken]
         if len(free) > 1 and self.width > 2 and free[0] == 0 and self._holds(0, _WHOLE):
             return free[1]  # the rows are numbered
+        if (
+            not self.header
+            and len(free) > 1
+            and self._repeats(free[0])
+            and not self._repeats(free[1])
+        ):
+            way_out = advice(self.path, "token-column", free[1] + 1)
+            cause = f"column {free[0] + 1} repeats itself, as ids do. If the tokens are in the next"
+            raise InputError(f"{cause}, give {way_out}.", self.path, self.line)
         return next(iter(free), None)
+
+    def _repeats(self, number: int) -> bool:
+        cells = [row[number] for row in self.sample]
+        same = sum(a == b and any(map(str.isdecimal, a)) for a, b in pairwise(cells))
+        return 2 * same > len(cells)

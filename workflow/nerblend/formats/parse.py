@@ -23,7 +23,7 @@ from nerblend.formats.recognise import (
 )
 from nerblend.formats.source import stem
 from nerblend.formats.standoff import Standoff
-from nerblend.formats.text_tables import parse_mention_table, parse_text_table
+from nerblend.formats.text_tables import Rows, parse_mention_table, parse_text_table, rows_of_lists
 
 Content = Labelled | Collection | Standoff
 
@@ -79,6 +79,8 @@ class File:
             if options.role == "gold of a pair":
                 raise no_pair(path)
             return mentions
+        if form in (None, "csv", "table") and (table := rows_of_lists(text, path)):
+            return _from_lists(*table, path, options, annotations=True)
         if form == "table":
             raise InputError(
                 "a table of mentions needs the header document, start, end, type.", path, 1
@@ -94,6 +96,13 @@ class File:
             return content.corpus if isinstance(content, Labelled) else content
         if form == "text":
             return Collection([Document(stem(path), text)])
+        if (
+            form != "conll"
+            and options.token_column is None
+            and (lists := rows_of_lists(text, path))
+        ):
+            content = _from_lists(*lists, path, options, annotations=False)
+            return content.corpus if isinstance(content, Labelled) else content
         if form == "conll" or (form != "table" and holds_labelled_tokens(text, path, options)):
             return parse_tokens(text, path, options)
         if table := parse_mention_table(text, path) or parse_text_table(text, path, options):
@@ -143,3 +152,12 @@ class File:
 
                 return from_records(docbin_records(self._packed, path), options, annotations)
         return None
+
+
+def _from_lists(
+    header: list[str], rows: Rows, path: Path, options: ReadOptions, annotations: bool
+) -> Content:
+    from nerblend.formats.json.parse import from_records
+    from nerblend.formats.json.table import table_records
+
+    return from_records(table_records(header, rows, path), options, annotations)

@@ -13,7 +13,7 @@ from nerblend.formats.standoff import Row, Standoff
 
 PASSAGE = re.compile(r"([^|\t\n]+)\|([ta])\|")
 
-MENTION = re.compile(r"[^\t]+\t *[0-9]+ *\t *[0-9]+ *\t[^\t]*\t *\S")
+MENTION = re.compile(r"[^\t]+\t *[0-9]+ *\t *[0-9]+ *\t([^\t]*\t)? *\S")
 
 _NUMBER = re.compile(r"-?[0-9]{1,12}")
 _TITLE_END = (re.compile(r"\n"), re.compile(r"(?<=[.?!]) "))
@@ -73,10 +73,13 @@ def parse_pubtator(text: str, path: Path, annotations: bool = True) -> Collectio
 
 
 def _mentions_alone(lines: list[str], path: Path) -> Standoff:
+    """Lines of only four cells leave out the quoted text."""
     rows = []
+    is_short = not any(line.rstrip().count("\t") > 3 for line in lines)
     for number, line in enumerate(lines, 1):
-        cells = [cell.strip() for cell in line.split("\t")]
+        cells = [cell.strip() for cell in line.rstrip().split("\t")]
         if any(cells) and not line.startswith("#") and not (len(cells) > 1 and _is_relation(cells)):
+            cells[3:3] = [""] if is_short else []
             mention = _mention(cells, path, number)
             rows.append(Row(cells[0], mention, cells[3] or None, number))
     return Standoff(path, rows)

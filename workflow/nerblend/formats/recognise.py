@@ -61,7 +61,8 @@ def _are_mentions(lines: Sequence[str]) -> bool:
     """PubTator's mention lines alone, unlike tokens with their offsets, have no labels."""
     rows = [line.split("\t") for line in lines if MENTION.match(line)]
     labelled = sum(any(map(is_plain_tag, row[3:])) for row in rows)
-    return 2 * len(rows) > len(lines) and 2 * labelled < len(rows)
+    labelled += sum(len(row) == 4 and (is_tag(row[3]) or row[3].isdecimal()) for row in rows)
+    return 2 * len(rows) > len(lines) and 4 * labelled < len(rows)
 
 
 def _are_sentences_of_labels(lines: Sequence[str]) -> bool:

@@ -43,8 +43,10 @@ class Standoff:
             own = rows.get(document.id if self.documents is None else str(number), [])
             collector.add(document.id, document.text, None, self._placed(own, document.text))
         collection = collector.finish()
-        if from_tokens and self.counts_blanks and not any(row.quote for row in self.rows):
-            self._check_token_edges(collection.documents)
+        if self.counts_blanks and not any(row.quote for row in self.rows):
+            self._check_types(collection.documents)
+            if from_tokens:
+                self._check_token_edges(collection.documents)
         return replace(collection, notes=[*self.notes, *collection.notes])
 
     def _by_document(self, documents: Sequence[Document]) -> dict[str, list[Row]]:
@@ -90,6 +92,15 @@ class Standoff:
                 if quote and "".join(quote.split()) == "".join(mention.quote(text).split()):
                     quote = mention.quote(text)
             yield mention, quote, line
+
+    def _check_types(self, documents: Sequence[Document]) -> None:
+        if 2 * sum(m.type == m.quote(d.text) for d in documents for m in d.mentions) > len(
+            self.rows
+        ):
+            cause = (
+                "these mentions have their text where their type should be; add the type after it."
+            )
+            raise InputError(cause, self.path, self.rows[0].line)
 
     def _check_token_edges(self, documents: Sequence[Document]) -> None:
         """With no quotes to compare, this is the only sign that the spacing was another."""

@@ -19,7 +19,7 @@ UNTYPED = "entity"
 
 _TAG = re.compile(r"O|([BIMESLUW])(?:[-_](\S.*))?", re.IGNORECASE | re.ASCII)
 _CLASS = re.compile(r"(?:LABEL_)?([0-9]+)(?:\.0)?")
-_MISPLACED_PREFIX = re.compile(r"[BI]\W.*|.*[\W_][BI]|[A-Z][-_].*")
+_MISPLACED_PREFIX = re.compile(r"[BI]\W.*|.*[\W_][BI]|[A-Z][-_].*|.*(,|\t|[ /|][OBI]\b).*")
 _PIECE_LABELS = ("X", "[PAD]", "-100")
 _OUT, _BEGIN, _IN, _END, _ONLY = range(5)
 _ROLES = dict(zip("OBIELSUW", (_OUT, _BEGIN, _IN, _END, _END, _ONLY, _ONLY, _ONLY), strict=True))

@@ -1,4 +1,4 @@
-"""Tables with a header: of texts, a document in each row, or of mentions, one in each row."""
+"""Tables whose rows are not tokens: each holds a text, a mention or a labelled sentence."""
 
 import csv
 import io
@@ -36,6 +36,7 @@ _MENTION = {
 }
 _QUOTE = re.compile(r"text|mention|word|span|entity([ _-]?text)?")
 _AN_ID = re.compile(r"\S*[0-9]\S*")
+_LIST = re.compile(r"""\[\s*([][({'"]|-?[0-9]+[], ])""")
 _TITLE_LINES = 4
 
 # A sentence in a script that has no spaces, such as Chinese, Japanese or Thai.
@@ -126,6 +127,31 @@ def mentions_of(header: Sequence[str], rows: Rows, path: Path) -> Standoff:
         quote = "".join(from_text(cells[number]) for number in quotes)
         found.append(Row(name, mention, quote or None, line))
     return Standoff(path, found)
+
+
+def holds_lists(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return bool(filled) and all(_LIST.match(cell) for cell in filled)
+
+
+def holds_labels(cells: Sequence[str]) -> bool:
+    """Whether these cells hold the labels of a sentence each."""
+    rows = [cell.split() for cell in cells]
+    labels = [label for row in rows for label in row]
+    return len(labels) > sum(map(bool, rows)) * 1.5 and sum(map(is_plain_tag, labels)) > 0.8 * len(
+        labels
+    )
+
+
+def rows_of_lists(text: str, path: Path) -> tuple[list[str], Rows] | None:
+    """The header and rows of a table in which a cell holds all the labels of a sentence or text."""
+    for separator, ((_, header), *sample) in _samples(text, path):
+        columns = ([c[i] for _, c in sample if i < len(c)] for i in range(len(header)))
+        is_header = len(header) > 1 and (_find(_TEXT, header) or _find(_TOKEN, header))
+        if is_header and any(holds_lists(cells) or holds_labels(cells) for cells in columns):
+            rows = _rows(checked_lines(text, path, MAX_DOCUMENT_LINE), path, separator)
+            return header, _full(rows[1:], len(header), path)
+    return None
 
 
 def parse_text_table(text: str, path: Path, options: ReadOptions) -> Collection | None:

@@ -88,8 +88,13 @@ class Keys:
             keys = [key for key in self.shapes if (self.shapes[key], role_of(key)) == (shape, role)]
             if keys:
                 others = [] if shape == "empty" else keys[1:]
-                return [keys[0], *(key for key in others if self._differ(key, keys[0]))]
+                rivals = [key for key in others if self._differ(key, keys[0])]
+                if aliases := [key for key in others if key not in rivals]:
+                    for record in self.records:  # files that were joined may use either key
+                        record.fields[keys[0]] = record.get([keys[0], *aliases])
+                return [keys[0], *rivals]
         return []
 
     def _differ(self, one: str, other: str) -> bool:
-        return any(record.get([one]) != record.get([other]) for record in self.records)
+        pairs = [(record.get([one]), record.get([other])) for record in self.records]
+        return any(a != b for a, b in pairs if a is not None and b is not None)

@@ -41,12 +41,7 @@ def parse_jsonl(
         if is_bioc(records[0]):
             return parse_bioc_json(records, len(text), annotations)
         return parse_rule_set(records[0], options, annotations)
-    notes: list[Note] = []
-    if label_studio.is_export(records):
-        records, notes = label_studio.plain_records(records, options, annotations)
-        options = replace(options, role="other", label_column=None)
-    content = from_records(_accepted(records), options, annotations)
-    return replace(content, notes=[*notes, *content.notes])
+    return from_records(records, options, annotations)
 
 
 def _is_mention(value: Any) -> bool:
@@ -73,6 +68,14 @@ def records_of(value: Any, line: int, path: Path) -> Iterator[Record]:
     if not isinstance(value, dict):
         raise InputError("each record must be a JSON object, in braces.", path, line)
     fields = plain_keys(value)
+    if (
+        "classes" in fields
+        and isinstance(pairs := fields.get("annotations"), list)
+        and "text" not in fields
+    ):
+        for pair in filter(None, pairs):  # NER Annotator's export of spaCy's pairs
+            yield from records_of(pair, line, path)
+        return
     rows = fields.get("text", fields.get("tokens"))
     if isinstance(rows, dict) and all(isinstance(column, dict) for column in fields.values()):
         for row in rows:  # pandas writes a column at a time
@@ -95,6 +98,17 @@ def _accepted(records: list[Record]) -> list[Record]:
 
 
 def from_records(
+    records: list[Record], options: ReadOptions, annotations: bool
+) -> Labelled | Collection | Standoff:
+    notes: list[Note] = []
+    if label_studio.is_export(records):
+        records, notes = label_studio.plain_records(records, options, annotations)
+        options = replace(options, role="other", label_column=None)
+    content = _by_kind(_accepted(records), options, annotations)
+    return replace(content, notes=[*notes, *content.notes])
+
+
+def _by_kind(
     records: list[Record], options: ReadOptions, annotations: bool
 ) -> Labelled | Collection | Standoff:
     if _is_mention(records[0].fields):

@@ -18,7 +18,7 @@ from nerblend.formats.tags import decode, is_plain_tag, named_classes
 
 START = ("start", "start_offset", "start_char", "start_pos", "begin")
 END = ("end", "end_offset", "end_char", "end_pos")
-TYPE = ("label", "type", "entity_group", "entity", "tag", "entity_type", "labels", "obj")
+TYPE = ("label", "type", "entity_group", "entity_type", "tag", "labels", "obj", "entity")
 
 _PIECE_MARKS = re.compile(r"^(##|[Ġ▁])")
 
@@ -73,7 +73,8 @@ def _spans(value: Any, record: Record) -> list[Span]:
             record.line,
             word if isinstance(word, str) else None,
             index if isinstance(index, int) else None,
-            is_piece=fields.get("entity") == name and ("word" in fields or is_plain_tag(name)),
+            is_piece=(fields.get("entity") == name and ("word" in fields or is_plain_tag(name)))
+            or (name.startswith("LABEL_") and "word" in fields),
         )
         for name in names
     ]
@@ -121,8 +122,15 @@ def _trimmed(span: Span, text: str | None) -> Span:
         start += span.word[:1] in " Ġ▁" and end - start == len(word) + 1
     else:
         start += len(text[start:end]) - len(text[start:end].lstrip() or text[start:end])
-    quote = span.quote or (word if text is None else None)
-    return span._replace(mention=replace(span.mention, start=start), quote=quote)
+        if _may_spell(word, text[start:end]):
+            word = text[start:end]
+    return span._replace(mention=replace(span.mention, start=start), quote=span.quote or word)
+
+
+def _may_spell(word: str, actual: str) -> bool:
+    """Tokenisers change case and spacing, and do anything at all to other scripts."""
+    is_same = "".join(word.lower().split()) == "".join(actual.lower().split())
+    return is_same or not (word + actual).isascii() or "unk" in word.lower()
 
 
 def _joined(

@@ -24,6 +24,7 @@ def read_texts(
             raise record.error(f"this record has no string called {quoted(text_key)}.")
     found = [_spans(record, span_key) for record in records]
     found, notes = as_entities(found, texts, records[0], options)
+    _refuse_token_offsets(records, texts, found)
     collector, filled = Collector(records[0].path), []
     for number, (record, text, spans) in enumerate(zip(records, texts, found, strict=True), 1):
         name = record.name(ID) or str(number)
@@ -34,6 +35,24 @@ def read_texts(
     has_tokens = all(name in record.fields for record, _ in filled for name in LAYOUT)
     corpus = _corpus(filled) if has_tokens else None
     return replace(collection, notes=[*notes, *collection.notes], corpus=corpus)
+
+
+def _refuse_token_offsets(records: list[Record], texts: list[str], found: list[list[Span]]) -> None:
+    """Spans that all end within the number of tokens, and mostly inside a word, count tokens."""
+    inside, total = [], 0
+    for record, text, spans in zip(records, texts, found, strict=True):
+        tokens = record.get(("tokens", "words"))
+        for mention, quote, *_ in spans:
+            if quote or not isinstance(tokens, list) or mention.end > len(tokens):
+                return
+            total += 1
+            pairs = (text[max(edge - 1, 0) : edge + 1] for edge in (mention.start, mention.end))
+            if any(len(pair) == 2 and pair.isascii() and pair.isalpha() for pair in pairs):
+                inside.append(record)
+    if 2 * len(inside) > total:
+        raise inside[0].error(
+            "these offsets seem to count tokens. Count characters, or give a tag for each token."
+        )
 
 
 def read_span_lists(records: list[Record], key: str, options: ReadOptions) -> Standoff:
