@@ -7,6 +7,7 @@ taggers:
     crf:
       scheme: bioew
       c2: 0.5
+      min_count: 2
       tolerance: 0.02
       features:
         [bias, word, lower@-1..1, stem@-2..2, shape, brief@-2..2, case, length, symbols, pieces, tail,

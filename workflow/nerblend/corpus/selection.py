@@ -63,8 +63,11 @@ class Selections:
         return chosen
 
 
-def expected_f_threshold(probabilities: np.ndarray) -> float:
-    """The probability above which an entity raises the expected F: half of the best such F."""
+def expected_f_threshold(probabilities: np.ndarray, missed: int = 0) -> float:
+    """The probability above which an entity raises the expected F: half of the best such F.
+
+    `missed` counts the true entities that are not among the candidates.
+    """
     ordered = np.sort(probabilities)[::-1]
-    half_f = np.cumsum(ordered) / (np.arange(1, len(ordered) + 1) + ordered.sum())
+    half_f = np.cumsum(ordered) / (np.arange(1, len(ordered) + 1) + ordered.sum() + missed)
     return float(half_f.max(initial=0))

@@ -32,6 +32,7 @@ class Reranker:
         cls, folds: Sequence[tuple[Candidates, Spans]], evidence: tuple[Group, ...], trees: int
     ) -> "Reranker | None":
         """From candidates that were found without their gold. None if they teach nothing."""
+        entities = sum(len(gold) for _, gold in folds)
         folds = [(found, gold) for found, gold in folds if len(found.spans)]
         by_fold = [found.spans.found_in(gold) for found, gold in folds]
         right = np.concatenate([np.zeros(0, bool), *by_fold])
@@ -41,7 +42,8 @@ class Reranker:
         rows = np.vstack([_rows(list(describe(found, evidence).values())) for found, _ in folds])
         fitted, trust = Trees.fit(rows, right, trees), examples / (examples + EVEN_TRUST)
         own = np.concatenate([found.probability for found, _ in folds])
-        threshold = LENIENCE * expected_f_threshold(_mixed(fitted.log_odds(rows), own, trust))
+        probability = _mixed(fitted.log_odds(rows), own, trust)
+        threshold = LENIENCE * expected_f_threshold(probability, entities - int(right.sum()))
         return cls(evidence, column_names(evidence), fitted, trust, threshold)
 
     def probability(self, found: Candidates) -> np.ndarray:

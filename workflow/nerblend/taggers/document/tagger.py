@@ -18,6 +18,7 @@ from nerblend.taggers.document.reranker import Reranker
 from nerblend.taggers.shares import Shares, likeliest
 
 MOST_TYPES_FOR_BIOEW = 12  # beyond this, IOB2 has half the labels and trains much faster
+SMALL_CORPUS = 5000  # with fewer tokens, the CRF needs even the attributes that occur once
 BATCH_CELLS = 1 << 20  # tokens times types that are tagged at once
 
 
@@ -57,6 +58,8 @@ class DocumentTagger(Tagger):
         settings, folds = self.settings.crf, folds_of(corpus, self.settings.folds)
         if settings.scheme == "bioew" and len(spans.types) > MOST_TYPES_FOR_BIOEW:
             settings = settings.model_copy(update={"scheme": "iob2"})
+        if len(corpus) < SMALL_CORPUS:
+            settings = settings.model_copy(update={"min_count": 1})
         self.memory = Memory.of(corpus, spans)
         if len(folds) < 2 or not len(spans):
             self.crf = Crf(settings, self.threads).fit(corpus, spans)
