@@ -60,6 +60,7 @@ FORMS = {
     "no-break-spaces": lambda d: conll(d, "{}\t{}\xa0".format),
     "extra-columns": lambda d: conll(d, "{} NN B-NP {}".format),
     "numbered": lambda d: conll(d, "7\t{}\t{}".format),
+    "numbered-twice": lambda d: conll(d, "3\t7.0\t{}\t{}".format),
     "labels-only": lambda d: conll(d, "{1}".format, marker=""),
     "placeholders": lambda d: conll(d, "_ {1}".format),
     "labels-only-header": lambda d: "label\n" + conll(d, "{1}".format),
@@ -261,3 +262,8 @@ def test_a_blank_token_keeps_its_place(row, tmp_path):
 def test_a_line_with_a_cell_too_many_is_counted(tmp_path):
     [note] = read(save(tmp_path / "a", "in O\nNew York B-x\n. O\n")).notes
     assert (note.line, note.detail) == (2, '"New York B-x"')
+
+
+def test_tokens_that_are_all_numbers_are_not_taken_for_row_numbers(tmp_path):
+    path = save(tmp_path / "a", "12\t0\t2\t_\tO\n7\t3\t4\t0.5\tB-x\n")
+    assert read(path).corpus.words.strings() == ["12", "7"]

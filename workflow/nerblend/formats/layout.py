@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from pathlib import Path
 
 from nerblend.errors import InputError
@@ -19,6 +19,7 @@ NAMES = {
     "sentence": re.compile(r"sent(ence)?[ _-]?(id|idx|no|number|#)?", re.I),
     "document": re.compile(r"pmid|doc(ument)?[ _-]?(id|idx|no|number|#)?", re.I),
 }
+_NUMBER = re.compile(r"\d+([.,-]\d+)?(e[+-]?\d+)?|_", re.I)
 _WHOLE = re.compile(r"\d+")
 _FRACTION = re.compile(r"-?[0-9]*[.,][0-9]+(e-?[0-9]+)?|[0-9]e-[0-9]+|_|", re.I)
 
@@ -159,8 +160,7 @@ class Columns:
             return self.named["token"][0]
         taken = {label, *self.tagged, *self.named["sentence"], *self.named["document"]}
         free = [number for number in range(self.width) if number not in taken]
-        if len(free) > 1 and self.width > 2 and free[0] == 0 and self._holds(0, _WHOLE):
-            return free[1]  # the rows are numbered
+        free = list(dropwhile(self._holds_numbers, free)) or free  # of rows or sentences
         if (
             not self.header
             and len(free) > 1
@@ -171,6 +171,10 @@ class Columns:
             cause = f"column {free[0] + 1} repeats itself, as ids do. If the tokens are in the next"
             raise InputError(f"{cause}, give {way_out}.", self.path, self.line)
         return next(iter(free), None)
+
+    def _holds_numbers(self, number: int) -> bool:
+        cells = [row[number] for row in self.sample]
+        return sum(map(bool, map(_NUMBER.fullmatch, cells))) > 0.75 * len(cells)
 
     def _repeats(self, number: int) -> bool:
         cells = [row[number] for row in self.sample]

@@ -12,7 +12,7 @@ from nerblend.formats.cells import SAMPLE_LINES, is_csv
 from nerblend.formats.documents import Collection, Document, Mention
 from nerblend.formats.json.records import whole
 from nerblend.formats.label_sets import not_found
-from nerblend.formats.labelled import log
+from nerblend.formats.labelled import Note, log, report
 from nerblend.formats.limits import MAX_DOCUMENT_LINE, MAX_TOKEN_LINE, checked_lines, quoted
 from nerblend.formats.options import ReadOptions, advice
 from nerblend.formats.standoff import Row, Standoff
@@ -251,4 +251,9 @@ def _with_header(header: list[str], rows: Rows, path: Path, options: ReadOptions
 def _collection(documents: list[tuple[str, str, int]], path: Path) -> Collection:
     if not any(text for _, text, _ in documents):
         raise InputError("there is no text in this table; is it the right one?", path, 1)
+    report(
+        Note("rows without a text", quoted(name), path, line)
+        for name, text, line in documents
+        if not text
+    )
     return Collection([Document(name, text, line=line) for name, text, line in documents])
