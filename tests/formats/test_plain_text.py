@@ -56,6 +56,8 @@ TABLES = {
     "piped": FRAME.to_csv(index=False),
     "a.tsv": FRAME.to_csv(index=False, sep="\t"),
     "bare.tsv": FRAME.to_csv(index=False, sep="\t", header=False),
+    "commented.tsv": "# Exported today\n" + FRAME.to_csv(index=False, sep="\t", header=False),
+    "bare::from=table": FRAME.to_csv(index=False, header=False),
     "bare.csv": FRAME.to_csv(index=False, header=False),
     "other-name.csv": FRAME.rename(columns={"Text": "findings"}).to_csv(index=False),
     "chosen.csv::token-column=findings": FRAME.assign(findings=TEXTS, Text="no no").to_csv(),

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 
 from nerblend.errors import InputError
@@ -35,7 +35,7 @@ _MENTION = {
     "type": re.compile(r"(entity[ _-]?)?(type|label|group|class)"),
 }
 _QUOTE = re.compile(r"text|mention|word|span|entity([ _-]?text)?")
-_AN_ID = re.compile(r"\S*[0-9]\S*")
+_AN_ID = re.compile(r"\S*\d\S*")
 _LIST = re.compile(r"""\[\s*([][({'"]|-?[0-9]+[], ])""")
 _TITLE_LINES = 4
 
@@ -67,7 +67,8 @@ def _rows(text: str, path: Path, separator: str, sample: bool = False) -> Rows:
             raise InputError(cause, path, line) from error
         rows = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1)]
     cleaned = ((line, [cell.strip() for cell in cells]) for line, cells in rows)
-    return [(line, cells) for line, cells in cleaned if any(cells) and cells[0][:4] != "sep="]
+    filled = (row for row in cleaned if any(row[1]))
+    return list(dropwhile(lambda row: row[1][0].startswith(("sep=", "# ")), filled))
 
 
 def _find(pattern: re.Pattern[str], header: Sequence[str]) -> list[int]:
@@ -159,7 +160,9 @@ def parse_text_table(text: str, path: Path, options: ReadOptions) -> Collection 
     for separator, sample in _samples(text, path):
         is_table = separator == "\t" or is_csv(path, options) or options.format == "table"
         place = _header_place(sample, is_table, options)
-        if place is not None or (is_table and _starts_with_ids([cells for _, cells in sample])):
+        if place is not None or (
+            is_table and _starts_with_ids([cells for _, cells in sample], options)
+        ):
             rows = _rows(checked_lines(text, path, MAX_DOCUMENT_LINE), path, separator)
             if place is None:
                 return _without_header(rows, separator, path, options)
@@ -193,7 +196,10 @@ def _header_place(sample: Rows, is_table: bool, options: ReadOptions) -> int | N
     return None
 
 
-def _starts_with_ids(rows: list[list[str]]) -> bool:
+def _starts_with_ids(rows: list[list[str]], options: ReadOptions) -> bool:
+    """Unless the file is said to be a table, an id needs a digit: "Methods" is a heading."""
+    if options.format == "table":
+        return 2 * sum(len(row) > 1 for row in rows) > len(rows)
     ids = [row[0] for row in rows]
     if not all(len(row) > 1 and _AN_ID.fullmatch(row[0]) for row in rows):
         return False
