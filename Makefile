@@ -28,7 +28,7 @@ verify: $(RUNTIME) ## compare a finished run with results/reference/
 	$(BIN)/nerblend step verify results results/reference
 
 figures: $(RUNTIME) ## redraw everything from results/reference/ alone, into results/redrawn/
-	$(BIN)/nerblend step redraw results/reference -o results/redrawn
+	$(BIN)/nerblend figures results/reference -o results/redrawn
 
 reference: $(RUNTIME) ## keep a finished run as results/reference/, and its costs as workflow/budgets.tsv
 	$(BIN)/nerblend step keep-reference results results/reference

@@ -30,7 +30,7 @@ def run(nerblend, tmp_path, monkeypatch):
         tmp_path / "origin.json",
         [
             Origin("set/f.txt", checksum(tmp_path / "in/fetched.txt"), "http://me:pw@host/f?k=v"),
-            Origin("models/model", checksum(tmp_path / "in/model"), "mirror"),
+            Origin("models/en_core_web_sm-3.8.0", checksum(tmp_path / "in/model"), "mirror"),
         ],
     )
     config = {
@@ -53,11 +53,19 @@ def test_inputs_have_their_checksums_and_origins(run):
     assert [(one["study"], one["name"], one["origin"]) for one in inputs] == [
         ("one", "a.txt", "user's file"),
         ("one", "b.txt", "user's file"),
-        ("one", "models/model", "mirror"),
+        ("one", "models/en_core_web_sm-3.8.0", "mirror"),
         ("one", "set/f.txt", "http://host/f"),
         ("two", "resources/sample/jnlpba/test.iob2", "sample"),
     ]
     assert (inputs[1]["sha256"], inputs[1]["bytes"]) == (hashlib.sha256(b"bb").hexdigest(), 2)
+
+
+def test_a_mirrored_source_has_its_address_and_credit_and_the_run_its_date(run):
+    manifest = json.loads(run)
+    model = manifest["inputs"][2]
+    assert model["address"].startswith("https://github.com/explosion/")
+    assert model["credit"] and model["licence"] == "MIT"
+    assert re.fullmatch(r"\d{4}-\d\d-\d\d", manifest["date"])
 
 
 def test_rules_have_their_total_time_and_peak_memory(run):

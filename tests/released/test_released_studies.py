@@ -26,8 +26,16 @@ def test_count_tables_get_a_description():
 
 
 def test_count_tables_redraw(nerblend, tmp_path):
-    result = nerblend("step", "redraw", STORED / "counts", "-o", tmp_path)
+    result = nerblend("figures", STORED / "counts", "-o", tmp_path, "--format", "svg")
     assert result.code == 0, result.err
     page = (tmp_path / "report.html").read_text()
     assert "alder" in page and "bootstrap" in page
     assert "Vlachos" in page and "Kanungo" in page
+
+
+def test_a_comparison_redraws_at_one_column(nerblend, tmp_path):
+    options = ["--width", "3.3", "--format", "svg", "--name", "alder=Ours"]
+    result = nerblend("figures", STORED / "comparison", "-o", tmp_path, *options)
+    assert result.code == 0, result.err
+    assert "Ours" in (tmp_path / "tables/headline.tex").read_text()
+    assert 'width="237.6pt"' in (tmp_path / "figures/headline.svg").read_text()

@@ -86,21 +86,30 @@ def _write(folder, documents, **tables):
     return folder
 
 
-def combination(folder, changed=None, weights=(3, 3, 3, 1, 1, 1, 1, 1), pools=("public",)):
+def combination(
+    folder,
+    changed=None,
+    weights=None,
+    pools=("public",),
+    systems=SYSTEMS,
+    types=TYPES,
+    documents=24,
+):
     """`changed` gives another F to a method, or to a (method, size)."""
+    named, weights = systems, weights or [3, 3, 3, *[1] * len(systems)][: len(systems)]
     f = COMBINERS | (changed or {})
     keys = ["pool", "method", "train_docs", "split", "type"]
     runs = [(0, 0), *product((5, 10, 20), (1, 2, 3))]
     methods = [
         (pool, method, size, split, kind, f.get((method, size), f[method]))
-        for pool, (size, split), method, kind in product(pools, runs, COMBINERS, TYPES)
+        for pool, (size, split), method, kind in product(pools, runs, COMBINERS, types)
         if size or method not in ("exp", "crf")
     ]
     singles = [
-        (pool, f"system:{name}", 0, 0, kind, SYSTEMS[name])
-        for pool, name, kind in product(pools, SYSTEMS, TYPES)
+        (pool, f"system:{name}", 0, 0, kind, named[name])
+        for pool, name, kind in product(pools, named, types)
     ]
-    documents = _documents(keys, methods + singles, 1)
+    documents = _documents(keys, methods + singles, 1, documents)
     overall = _totals(documents, [*keys[:-1], "document"]).assign(type="all")
     documents = pd.concat([overall, documents], ignore_index=True)
     scores = _copied(_copied(_totals(documents, keys), "token"), "even", 2)
@@ -112,7 +121,7 @@ def combination(folder, changed=None, weights=(3, 3, 3, 1, 1, 1, 1, 1), pools=("
     systems = systems.drop(columns=["method", "train_docs", "split"])
     whole = systems[systems["type"] == "all"]
     halves = whole.assign(**{name: whole[name] // 2 for name in COUNTS})
-    learned = [("exp", "all"), *(("exp-per-type", kind) for kind in (*TYPES, "O"))]
+    learned = [("exp", "all"), *(("exp-per-type", kind) for kind in (*types, "O"))]
     return _write(
         folder,
         documents,
@@ -121,22 +130,23 @@ def combination(folder, changed=None, weights=(3, 3, 3, 1, 1, 1, 1, 1), pools=("
         subsets=pd.concat(halves.assign(subset=s) for s in ("1990-1999", "not-in-training")),
         corpus=pd.DataFrame(
             {"corpus": "test", "documents": 24, "sentences": 90, "tokens": 900}
-            | {"type": ["all", *TYPES], "entities": [30, 20, 10], "entity_tokens": [60, 40, 20]}
+            | {"type": ["all", *types], "entity_tokens": 60}
+            | {"entities": [10 * n for n in range(len(types) + 1, 0, -1)]}
         ),
         splits=pd.DataFrame(columns=["train_docs", "split", "document"]),
         weights=pd.DataFrame(
             [
                 (pool, method, 10, split, system, category, weight + split * (rank % 2) / 10)
                 for pool, (method, category), split in product(pools, learned, (1, 2, 3))
-                for rank, (system, weight) in enumerate(zip(SYSTEMS, weights, strict=True))
+                for rank, (system, weight) in enumerate(zip(named, weights, strict=True))
             ],
             columns=[*keys[:-1], "system", "category", "weight"],
         ),
         agreement=pd.DataFrame(
-            product(pools, SYSTEMS, SYSTEMS), columns=["pool", "system", "other"]
+            product(pools, named, named), columns=["pool", "system", "other"]
         ).assign(found=100, other_found=60, shared=40),
         mistakes=pd.DataFrame(
-            product(pools, SYSTEMS, ("all", *TYPES), KINDS),
+            product(pools, named, ("all", *types), KINDS),
             columns=["pool", "system", "type", "kind"],
         ).assign(count=7),
     )

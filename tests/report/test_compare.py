@@ -2,19 +2,21 @@
 
 import csv
 import random
+import re
 import shutil
+import subprocess
+from collections import Counter
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from nerblend import papers
+import nerblend as package
 from nerblend.cli.main import main
 from nerblend.formats.tables import read_table
-from nerblend.report import contents
-from nerblend.report.page.render import write_page
-from tests.report import made_up
-from tests.report.made_up import load
+from nerblend.report.page.examples import pieces
+from tests.report.conftest import describe
 
 NAMES = ["<script>", "+1+1", "$x_1$", "a&b"]
 TYPES = ["<script>", "=1+1", "$x_1$", "a&b"]
@@ -117,46 +119,102 @@ def test_names_stay_text_in_spreadsheets_and_latex(study):
 
 def test_the_page_filters_errors_and_shows_them_as_text(study, visit):
     page = visit(study)
-    assert page.locator("h2").all_inner_texts()[0] == "Comparison"
+    assert f"{NAMES[0]} has the highest score of 4" in page.locator("#results li").inner_text()
+    expect(page.locator("#results tbody tr").first).to_be_in_viewport()
     assert "publish" not in page.locator("main").text_content().lower()
     examples = read_table(study / "examples.tsv")
     expect(page.get_by_role("status")).to_have_text(f"Showing 25 of {len(examples)} examples.")
     page.get_by_role("button", name="Show more").click()
     expect(page.locator("#error-list li")).to_have_count(50)
 
-    page.get_by_label("System", exact=True).select_option("a&b")
-    page.get_by_label("Type", exact=True).select_option("<script>")
-    page.get_by_label("Kind", exact=True).select_option("spurious")
+    page.locator("#filter-system").select_option("a&b")
+    page.locator("#filter-type").select_option("<script>")
+    page.locator("#filter-kind").select_option("spurious")
     wanted = examples.query("system == 'a&b' and type == '<script>' and kind == 'spurious'")
     sentences = (wanted["before"] + " " + wanted["text"] + " " + wanted["after"]).tolist()
     assert page.locator("#error-list p").all_text_contents() == sentences != []
-    assert page.locator("#error-list mark").all_text_contents() == wanted["text"].tolist()
-    assert page.locator("#error-list img, td > *").count() == 0
+    assert page.locator("#error-list mark.found").all_text_contents() == wanted["text"].tolist()
+    assert page.locator("#error-list img, td script, td img").count() == 0
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert "span (10 labelled)" in page.locator("#filter-system option").all_inner_texts()
     assert "gold.iob2" in page.locator("#manifest").text_content()
 
 
-def test_claims_come_first_and_fit_a_phone(study, visit, tmp_path):
-    studies = [
-        load("jnlpba", made_up.combination(tmp_path / "a", {"crf": 75}), sample=True),
-        load("fly", made_up.genes(tmp_path / "b", with_papers=False), sample=True),
-    ]
-    for each in (each for shown in studies for each in contents.figures(shown)):
-        shutil.copy(study / "figures/headline.svg", tmp_path / f"{each.name}.svg")
-    write_page(studies, papers.judge(studies), [tmp_path] * 2, study / "manifest.json", tmp_path)
-    page = visit(tmp_path)
-    headings = ["Claims", "jnlpba", "fly", "Errors in their sentences", "Manifest"]
-    assert page.locator("h2").all_inner_texts() == headings
-    expect(page.get_by_role("note")).to_contain_text("bundled sample")
-    claim = page.locator(".claims tbody", has_text="F reaches 0.96")
-    expect(claim.locator(".verdict")).to_have_text("does not hold")
-    expect(claim).to_contain_text("96.4")
-    expect(claim).to_contain_text("that is a guess")
+@pytest.mark.parametrize(
+    ("sentence", "gold", "marked"),
+    [
+        (("an IL-2 and IL-2", "receptor", "."), "IL-2 receptor", {"IL-2 ": 1, "receptor": 3}),
+        (("a", "T cell line", "grew"), "cell", {"T ": 2, "cell": 3, " line": 2}),
+        (("the", "IL", "-2 gene"), "IL-2", {"IL": 3, " -2": 1}),
+    ],
+)
+def test_gold_and_prediction_are_marked_in_the_sentence(sentence, gold, marked):
+    found = pieces(*sentence, gold, missed=False)
+    assert "".join(text for text, _ in found) == " ".join(sentence)
+    assert {text: cover for text, cover in found if cover} == marked
 
-    page.set_viewport_size({"width": 360, "height": 700})
-    page.get_by_text("Table 4. Combiners").click()
-    expect(page.get_by_role("group", name="Table 4. Combiners")).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+@pytest.fixture(scope="module")
+def report(study, counts, tmp_path_factory):
+    """Several studies, one of them a sample."""
+    folder = tmp_path_factory.mktemp("page")
+    fly = shutil.copytree(counts / "genes-fly", folder / "fly")
+    describe(fly, sample=True)
+    studies = [counts / "jnlpba", fly, f"a b#c={study}"]
+    return package.figures(studies, folder / "out", formats=["svg"]).parent
+
+
+def test_every_link_leads_somewhere(report, study, visit):
+    for folder in (study, report):
+        page = visit(folder)
+        links = page.evaluate("[...document.links].map(link => link.getAttribute('href'))")
+        ids = page.evaluate("[...document.querySelectorAll('[id]')].map(node => node.id)")
+        assert len(ids) == len(set(ids))
+        assert {link[1:] for link in links if link[0] == "#"} <= set(ids)
+        files = {folder / unquote(link) for link in links if link[0] != "#"}
+        drawn = [*folder.rglob("tables/*.*"), *folder.rglob("figures/*.*"), *folder.glob("claims*")]
+        assert files == set(drawn)
+
+
+def test_a_verdict_opens_its_evidence_which_can_be_filtered(report, visit):
+    page = visit(report)
+    page.locator(".claims tbody", has_text="CRF beats EXP").get_by_role("link").first.click()
+    table = page.locator("#study-jnlpba-table-significance")
+    expect(table.locator("table")).to_be_in_viewport()
+    expect(page.get_by_text("Sample: not results")).to_be_in_viewport()
+    table.locator("label", has_text="Against").get_by_role("combobox").select_option("exp")
+    rows = read_table(report / "jnlpba/tables/significance.tsv")
+    expect(table.locator("tbody tr:visible")).to_have_count((rows["Against"] == "exp").sum())
+
+
+def test_a_phone_shows_legible_plots_and_the_names_of_rows(report, visit):
+    page = visit(report)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.reload()
+    scales = page.evaluate(
+        "[...document.images].map(i => i.getBoundingClientRect().width / i.naturalWidth)"
+    )
+    assert min(scales) * 7 * 96 / 72 >= 10  # the smallest text, in pixels
+    page.get_by_text("Table 4 of Si").click()
+    table = page.get_by_role("group", name="Table 4 of Si").first
+    table.scroll_into_view_if_needed()
+    table.evaluate("node => node.scrollLeft = 9999")
+    expect(table.get_by_role("cell", name="vote-3", exact=True).first).to_be_in_viewport(ratio=0.9)
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="no pdftotext")
+def test_a_printed_page_holds_every_table_whole(report, visit, tmp_path):
+    page = visit(report)
+    page.pdf(path=tmp_path / "page.pdf", format="A4", prefer_css_page_size=True)
+    printed = subprocess.check_output(["pdftotext", "-raw", tmp_path / "page.pdf", "-"], text=True)
+    cells = " ".join(page.locator(".data td.n").all_text_contents())
+    decimals = re.compile(r"\d+\.\d+")
+    assert not Counter(decimals.findall(cells)) - Counter(decimals.findall(printed))
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 703, "height": 1000})  # A4, less its margins
+    widths = page.evaluate("[...document.querySelectorAll('table')].map(t => t.offsetWidth)")
+    assert min(widths) > 0 and max(widths) <= 703
 
 
 @pytest.mark.parametrize(

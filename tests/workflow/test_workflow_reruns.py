@@ -26,7 +26,12 @@ def test_nothing_is_left_to_do_after_changes_that_no_job_uses(project):
 
 
 def test_restyling_a_figure_only_redraws(project):
-    project.append("workflow/nerblend/report/figure.py", "# edited\n")
+    project.append("workflow/nerblend/report/plots/figure.py", "# edited\n")
+    assert project.planned() == {f"draw {study}" for study in STUDIES} | LAST
+
+
+def test_the_figures_section_only_redraws(project):
+    project.append("config/demo.yaml", "figures: {width: 3.3, names: {span: Ours}}\n")
     assert project.planned() == {f"draw {study}" for study in STUDIES} | LAST
 
 

@@ -8,6 +8,8 @@ from nerblend.errors import InputError
 if TYPE_CHECKING:
     from nerblend.api.combining import combine as combine
     from nerblend.api.comparing import compare as compare
+    from nerblend.api.error_lists import list_errors as list_errors
+    from nerblend.api.figures import figures as figures
     from nerblend.api.labels import read as read
     from nerblend.api.labels import tag_lists as tag_lists
     from nerblend.api.scoring import score as score
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
 _API_MODULES = {
     "combine": "combining",
     "compare": "comparing",
+    "figures": "figures",
+    "list_errors": "error_lists",
     "read": "labels",
     "score": "scoring",
     "tag_lists": "labels",

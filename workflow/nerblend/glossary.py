@@ -1,6 +1,7 @@
 """What each built-in method is, in a sentence, and its colour and marker in every figure."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 # Okabe and Ito's palette. Markers differ too, so that no reading depends on colour alone.
@@ -14,11 +15,19 @@ class Entry(NamedTuple):
     marker: str = "h"
 
 
-_VOTE = "Each token gets the category that most of the top k systems give it."
+_VOTE = "vote-K gives each token the category that most of the K best systems give it."
+POOLS = {
+    "public": "The outputs of systems that others built and published.",
+    "trained": "Taggers that this run trained on the corpus's training data.",
+}
 COMBINERS = {
     "best-single": Entry("The system with the highest F on the whole test set.", BLACK, "s"),
-    "best-per-type": Entry("For each entity type, the system with the highest F.", BLACK, "s"),
-    "vote-3": Entry(_VOTE, BLUE, "^"),
+    "best-per-type": Entry("For each entity type, the system with the highest F.", BLACK, "d"),
+    "majority": Entry(
+        "Keeps an entity that more than half of the systems that emit its type propose.", SKY, "p"
+    ),
+    "vote-3": Entry("", BLUE, "^"),
+    "vote-all": Entry("", BLUE, "v"),
     "vote": Entry(_VOTE, BLUE, "v"),
     "exp": Entry("A vote with a learned weight for each system.", ORANGE, "D"),
     "exp-per-type": Entry("A vote with a learned weight for each system and category."),
@@ -37,6 +46,11 @@ TAGGERS = {
     "constrained": Entry("crf2, with the seen names that hmm found held fixed.", PINK, "P"),
     "bootstrap": Entry("This project's tagger, trained with no gold labels.", RED, "o"),
 }
+WITH_TRAINING = {"span": "span also learns from the training corpus."}
+CAVEATS = {
+    "bootstrap": "On gene names, bootstrap also reads the whole table of names, while the other "
+    "taggers see only those that were matched in the training text."
+}
 
 
 def base_of(method: str) -> str:
@@ -47,3 +61,14 @@ def base_of(method: str) -> str:
 def entry(method: str) -> Entry:
     known, base = COMBINERS | TAGGERS, base_of(method)
     return known.get(base) or known.get(re.sub(r"-\d+$", "", base), Entry())
+
+
+def explain(methods: Iterable[str]) -> dict[str, str]:
+    """A sentence for each built-in method among these, and for the endings of their variants."""
+    said = {}
+    for method in methods:
+        name = re.sub(r"^vote-\d+$", "vote", base_of(method))
+        said[name] = f"{entry(name).about} {CAVEATS.get(name, '')}".strip()
+        if method.endswith("-iob2"):
+            said["…-iob2"] = "The same method on IOB2 labels, which keep adjacent entities apart."
+    return {name: said[name] for name in sorted(said, key=lambda n: n[0] == "…") if said[name]}

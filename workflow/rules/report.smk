@@ -4,6 +4,11 @@ PUBLISHED = [
     bundled(f"resources/published/{path.name}")
     for path in sorted(ROOT.glob("resources/published/*.tsv"))
 ]
+FIGURES = CONFIG.figures
+STYLE = [FIGURES.style] if FIGURES.style and Path(FIGURES.style).is_file() else []
+# With one study to show, there is nothing to set side by side.
+SHOWN = [name for name in FIGURES.studies if name in STUDIES] or list(STUDIES)
+SUMMARY = [directory("<results>/summary")] if len(SHOWN) > 1 else []
 
 
 rule draw:
@@ -11,6 +16,7 @@ rule draw:
     input:
         counts=lambda w: count_tables(w.study),
         published=PUBLISHED,
+        style=STYLE,
     output:
         tables=report(
             directory("<results>/{study}/tables"),
@@ -22,7 +28,7 @@ rule draw:
         ),
         figures=report(
             directory("<results>/{study}/figures"),
-            patterns=["{name}.png"],
+            patterns=["{name,[^/]+}." + FIGURES.formats[0]],
             caption="../report/figure.rst",
             category="{study}",
             subcategory="Figures",
@@ -39,10 +45,11 @@ rule draw:
         **needs("draw"),
     params:
         folder=subpath(output.tables, parent=True),
+        settings=lambda w: FIGURES.model_dump_json(exclude={"studies"}),
         code=code_version("step draw"),
     shell:
         "nerblend step draw {wildcards.study}={params.folder:q} --tables {output.tables:q}"
-        " --figures {output.figures:q} 2> {log:q}"
+        " --figures {output.figures:q} --settings {params.settings:q} 2> {log:q}"
 
 
 rule manifest:
@@ -80,7 +87,9 @@ rule report:
         figures=expand(rules.draw.output.figures, study=STUDIES),
         manifest=rules.manifest.output,
         published=PUBLISHED,
+        style=STYLE,
     output:
+        SUMMARY,
         multiext("<results>/claims", ".md", ".tex"),
         claims=report("<results>/claims.tsv", caption="../report/claims.rst", category="Summary"),
         page=report("<results>/report.html", caption="../report/page.rst", category="Summary"),
@@ -94,7 +103,9 @@ rule report:
     params:
         studies=lambda w, input: pairs(STUDIES, map(folder, input.examples)),
         folder=subpath(output.page, parent=True),
+        settings=lambda w: FIGURES.model_dump_json(),
+        part=["--part"] if CONFIG.only else [],
         code=code_version("step report"),
     shell:
         "nerblend step report {params.studies:q} --manifest {input.manifest:q} -o {params.folder:q}"
-        " 2> {log:q}"
+        " --settings {params.settings:q} {params.part} 2> {log:q}"

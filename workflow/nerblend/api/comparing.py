@@ -13,6 +13,7 @@ import pandas as pd
 
 from nerblend import papers
 from nerblend.alignment.align import Aligned, align_all
+from nerblend.api.figures import write_report
 from nerblend.api.labels import File, Labels, Systems, as_labels, as_systems
 from nerblend.combiners import registry
 from nerblend.errors import InputError
@@ -24,7 +25,7 @@ from nerblend.formats.source import Source
 from nerblend.provenance.manifest import build_manifest
 from nerblend.report import contents
 from nerblend.report.folder import new_folder
-from nerblend.report.page.render import write_page
+from nerblend.report.tables.table import APART
 from nerblend.studies.combination.config import COMBINERS, Protocol, nearest_ten
 from nerblend.studies.combination.inputs import development_pool, make_pool
 from nerblend.studies.combination.study import run_study
@@ -111,9 +112,8 @@ def compare(
             log.info("Drawing the tables and figures")
             config = protocol.model_dump(mode="json", exclude={"parser"})
             _write_manifest(folder, config | {"reading": vars(reading)}, files)
-            contents.draw(study, folder / "tables", folder / "figures")
-            write_page([study], [], [folder / "figures"], folder / "manifest.json", folder)
-        return next(table.rows for table in contents.tables(study) if table.name == "headline")
+            write_report([study], [folder], {"": folder / "manifest.json"}, folder, draw=True)
+        return contents.headline(study).rows.drop(columns=APART)
 
 
 def cores() -> int:

@@ -18,6 +18,8 @@ COMMANDS = (
     "score",
     "combine",
     "compare",
+    "errors",
+    "figures",
     "train",
     "tag",
     "annotate",

@@ -13,11 +13,21 @@ from nerblend.launch.inputs import SOURCE_FILES, SOURCE_FOLDERS, parts
 from nerblend.overlay import overlay
 from nerblend.sources.table import SourceSettings
 from nerblend.studies.config import Distinct, Name, Resampling, Section, StudyConfig
+from nerblend.studies.figures import FigureSettings
 from nerblend.studies.genes.config import BOOTSTRAP, COMBINED
 from nerblend.studies.kinds import KINDS
 
 MANUAL = "config/README.md describes every key"
-OTHER_FOLDERS = ("benchmarks", "demo", "inputs", "origins", "paper-scale", "redrawn", "reference")
+OTHER_FOLDERS = (
+    "benchmarks",
+    "demo",
+    "inputs",
+    "origins",
+    "paper-scale",
+    "redrawn",
+    "reference",
+    "summary",
+)
 
 
 def _not_among(taken: Collection[str], cause: str) -> AfterValidator:
@@ -43,6 +53,7 @@ class Config(Section):
     mirrors: tuple[str, ...] = ()
     sources: SourceSettings = SourceSettings()
     evidence: Resampling = Resampling()
+    figures: FigureSettings = FigureSettings()
     sample: bool = False
     ablations: bool = False
     pathvars: dict[str, str] = {}
@@ -56,6 +67,7 @@ def resolve(given: Mapping[str, Any]) -> Config:
     except ValidationError as error:
         raise _refusal(map(_explained, error.errors())) from None
     problems = list(_unknown("only", config.only, config.studies, "study"))
+    problems += _unknown("figures.studies", config.figures.studies, config.studies, "study")
     chosen = {n: config.studies[n] for n in config.only or config.studies if n in config.studies}
     for name, study in chosen.items():
         problems += _study_problems(f"studies.{name}", study, config.taggers)

@@ -5,10 +5,12 @@ from pathlib import Path
 
 from nerblend.errors import InputError
 from nerblend.papers import si2005, vlachos2007
+from nerblend.papers.published import peers
 from nerblend.report import contents
 from nerblend.report.claims import Paper
 from nerblend.report.study import Publication, Study
-from nerblend.studies.stored import read_counts, read_description, study_folders
+from nerblend.studies.figures import FigureSettings
+from nerblend.studies.stored import read_counts, read_description
 
 PAPERS = {"si2005": si2005, "vlachos2007": vlachos2007}
 
@@ -21,21 +23,24 @@ def publication(paper: str, kind: str) -> Publication:
     return PAPERS[paper].publication()
 
 
-def load(name: str, folder: Path) -> Study:
+def load(name: str, folder: Path, display: FigureSettings | None = None) -> Study:
     """A study's stored counts, with the figures of the paper that it reproduces, if any."""
     about = read_description(folder)
     paper = publication(about.paper, about.kind) if about.paper else Publication()
-    return contents.KINDS[about.kind].study(name, read_counts(folder, about), about, paper)
+    counts, others = read_counts(folder, about), peers("" if about.sample else about.corpus)
+    kind = contents.KINDS[about.kind].study
+    return kind(name, counts, about, paper, others, display or FigureSettings())
 
 
-def load_all(results: Path) -> list[Study]:
-    """Every study in a run's folder: the papers' first, then by kind, the largest first."""
-    studies = [load(folder.name, folder) for folder in study_folders(results)]
-    if not studies:
-        raise InputError("no study here: no subfolder has a scores.tsv.", results)
-    return sorted(
-        studies, key=lambda s: (not s.about.paper, s.about.kind, -s.counts["scores"]["gold"].max())
-    )
+def in_order(studies: Sequence[Study]) -> list[Study]:
+    """By kind; within a kind, the papers' studies first, and then the largest."""
+    kinds = list(contents.KINDS)
+
+    def place(study: Study) -> tuple[int, bool, int]:
+        gold = max(study.counts["scores"]["gold"], default=0)
+        return kinds.index(study.about.kind), not study.about.paper, -gold
+
+    return sorted(studies, key=place)
 
 
 def judge(studies: Sequence[Study]) -> list[Paper]:
@@ -45,3 +50,9 @@ def judge(studies: Sequence[Study]) -> list[Paper]:
         for name, module in PAPERS.items()
         if (chosen := [study for study in studies if study.about.paper == name])
     ]
+
+
+def judge_everywhere(studies: Sequence[Study]) -> list[Paper]:
+    """Claims about methods that can be run on any corpus, if two or more studies ran them."""
+    chosen = [s for s in studies if s.about.kind == si2005.KIND and len(s.counts["scores"])]
+    return [si2005.judge(chosen)] if len(chosen) > 1 else []

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from scipy.special import stdtrit
@@ -15,15 +15,18 @@ from nerblend.report.study import RATES, Publication, distinct, one, where
 
 KIND = "combination"
 SIZES = (10, 5)
+NEAR = 2  # points of F
 TOP = 3
 PLACES = ("Best", "Second", "Third")
 
 
+@cache
 def publication() -> Publication:
     scores = published("si2005").drop_duplicates(["method", "train_docs"], keep="last")
     scores[[*RATES, *(f"{rate}_std" for rate in RATES)]] *= 100
     tables = ("corpus", "systems", "votes", *(f"methods-{size}" for size in SIZES))
     return Publication(
+        "Si et al.",
         "published (2004 systems)",
         "Published figures come from other systems: the eight submissions of 2004.",
         scores.drop(columns="table"),
@@ -38,7 +41,7 @@ def judge(studies: Sequence[Any]) -> Paper:
     many, few = SIZES
     theirs = publication().scores.set_index(["train_docs", "method"])["f"].to_dict()
     pools = {
-        pool if len(studies) == 1 else f"{study.name}, {pool}": (study, pool)
+        f"{study.title}, {study.label(pool)}": (study, pool)
         for study in studies
         for pool in study.pools
     }
@@ -72,34 +75,48 @@ def judge(studies: Sequence[Any]) -> Paper:
     claims = [
         Claim(
             "A vote beats the best system",
+            "votes",
             [measure("F of the best vote − best-single", best_vote, _best_vote)],
         ),
-        Claim("The top three beat all eight", [versus("vote-3", "vote-8")]),
-        Claim("EXP beats the votes", [versus("exp", "vote-3"), versus("exp", "vote-8")]),
-        Claim("CRF beats EXP", [versus("crf", "exp")]),
+        Claim("The top three beat all eight", "significance", [versus("vote-3", "vote-8")]),
+        Claim(
+            "EXP beats the votes",
+            "significance",
+            [versus("exp", "vote-3"), versus("exp", "vote-8")],
+        ),
+        Claim("CRF beats EXP", "significance", [versus("crf", "exp")]),
         Claim(
             f"F reaches {level / 100}",
+            "relaxed",
             [measure("F of crf", theirs[many, "crf"], partial(_level, level), False)],
             _token_guess(studies[0], theirs[many, "vote-3"]),
         ),
         Claim(
             "Five documents nearly suffice",
+            "learning-curve",
             [more_labels("exp"), more_labels("crf")],
             f"Nearly means that {few} documents lose no more F against our largest size than the "
             f"paper's lost against {many}.",
         ),
         Claim(
             "Every type gains",
+            "types",
             [by_type(name) for name in distinct(t for s in studies for t in s.types)],
         ),
         Claim(
             "EXP weights the top three most",
+            "weights",
             [by_weight(rank) for rank in range(TOP)],
             "Intervals of weights are Student's t intervals across the splits.",
         ),
     ]
     differences = {data: _difference(*each) for data, each in pools.items()}
-    return Paper("Si, Kanungo and Huang (2005)", claims, differences)
+    return Paper(
+        "Si, Kanungo and Huang (2005)",
+        claims,
+        differences,
+        {data: study.name for data, (study, _) in pools.items()},
+    )
 
 
 def _versus(method: str, other: str, study: Combination, pool: str) -> Finding | None:
@@ -109,7 +126,7 @@ def _versus(method: str, other: str, study: Combination, pool: str) -> Finding |
 
 
 def _best_vote(study: Combination, pool: str) -> Finding | None:
-    vote = study.best_vote(pool, suffixes=("",))["method"]
+    vote = study.best_vote(pool)
     return beats(study.comparison(pool, vote, "best-single"), vote)
 
 
@@ -138,24 +155,30 @@ def _weight(rank: int, study: Combination, pool: str) -> Finding | None:
 
 
 def _token_guess(study: Combination, their_vote: float) -> str:
+    """What other ways of counting give. They hint at the paper's only if they come near it."""
     pool = next(iter(study.pools), "")
     scores = study.overall(pool=pool).set_index("method")
     if not {"vote-3", "crf"} <= set(scores.index):
         return ""
-    f, token_f = scores["f"], scores["token_f"]
-    return (
-        f"On {pool}, taking the gold label wherever any system has it gives F "
-        f"{f['oracle-token']:.1f}. Counting tokens instead of entities, vote-3 has "
-        f"{token_f['vote-3']:.1f} (published: {their_vote:.1f}) and crf {token_f['crf']:.1f}. "
-        "This hints that the paper counted tokens; that is a guess, as it speaks of entities."
+    vote = scores.loc["vote-3"].to_dict()
+    said = (
+        f"On {study.label(pool)}, taking the gold label wherever any system has it gives F "
+        f"{scores['f']['oracle-token']:.1f}. Counting tokens instead of entities, vote-3 has "
+        f"{vote['token_f']:.1f} (published: {their_vote:.1f}) and crf "
+        f"{scores['token_f']['crf']:.1f}."
     )
+    if vote["high"] < their_vote and abs(vote["token_f"] - their_vote) <= NEAR:
+        said += (
+            " This hints that the paper counted tokens; that is a guess, as it speaks of entities."
+        )
+    return said
 
 
 def _difference(study: Combination, pool: str) -> str:
     ours = where(study.systems, pool=pool)["f"]
-    theirs = where(study.theirs, train_docs=0)["f"]
+    theirs = where(publication().scores, train_docs=0)["f"]
     entities = where(study.counts["corpus"], corpus="test", type="all")["entities"].iloc[0]
-    their_entities = where(published("si2005_corpus"), type="all")["occurrences"].iloc[0]
+    their_entities = where(publication().corpus, type="all")["occurrences"].iloc[0]
     return (
         f"We combine {len(ours)} systems with F {ours.min():.1f} to {ours.max():.1f}, on a test "
         f"set of {entities:,} entities, with {study.protocol}. The paper combined the "

@@ -16,6 +16,7 @@ ABSTRACTS, PAPERS, GOLD = EXPERIMENTS
 def publication() -> Publication:
     experiments = [f"{train}-{test}" for train, test in EXPERIMENTS]
     return Publication(
+        "Vlachos",
         "published (other corpora)",
         "Published figures come from other corpora, of fruit-fly text.",
         published("vlachos2007"),
@@ -30,7 +31,7 @@ def judge(studies: Sequence[Any]) -> Paper:
 
     def measure(name: str, first: tuple[str, ...], second: tuple[str, ...]) -> Measure:
         gap = theirs.get(first, math.nan) - theirs.get(second, math.nan)
-        return Measure(name, gap, {study.name: _find(study, first, second) for study in studies})
+        return Measure(name, gap, {study.title: _find(study, first, second) for study in studies})
 
     def versus(
         method: str, other: str, experiment: tuple[str, str], subset: str = "all"
@@ -44,30 +45,40 @@ def judge(studies: Sequence[Any]) -> Paper:
         return measure(name, (*PAPERS, method, "all"), (*GOLD, method, "all"))
 
     claims = [
-        Claim("The HMM wins on abstracts", [versus("hmm", "crf2", ABSTRACTS)]),
-        Claim("The CRF wins on full papers", [versus("crf2", "hmm", PAPERS)]),
+        Claim("The HMM wins on abstracts", "significance", [versus("hmm", "crf2", ABSTRACTS)]),
+        Claim("The CRF wins on full papers", "significance", [versus("crf2", "hmm", PAPERS)]),
         Claim(
-            "The HMM wins on seen names", [versus("hmm", "crf2", e, "seen") for e in EXPERIMENTS]
+            "The HMM wins on seen names",
+            "significance",
+            [versus("hmm", "crf2", e, "seen") for e in EXPERIMENTS],
         ),
         Claim(
             "The CRF wins on unseen names",
+            "significance",
             [versus("crf2", "hmm", e, "unseen") for e in EXPERIMENTS],
         ),
         Claim(
             "Syntax helps",
+            "significance",
             [versus("crf2", "crf2-no-syntax", e) for e in (ABSTRACTS, PAPERS)],
             "The paper gives no figure for syntax, and its parser is RASP.",
         ),
         Claim(
             "First order resists noise",
+            "significance",
             [
                 versus("crf1", "crf2", ABSTRACTS),
                 *(versus("crf1", "crf2", e, "seen") for e in (ABSTRACTS, PAPERS)),
             ],
         ),
-        Claim("Noisy data beats a little gold", [noisy_versus_gold(m) for m in ("hmm", "crf2")]),
+        Claim(
+            "Noisy data beats a little gold",
+            "significance",
+            [noisy_versus_gold(m) for m in ("hmm", "crf2")],
+        ),
         Claim(
             "The switch helps on full papers",
+            "significance",
             [versus("switch", other, PAPERS) for other in ("hmm", "crf2")],
         ),
     ]
@@ -76,8 +87,8 @@ def judge(studies: Sequence[Any]) -> Paper:
         f"The paper has {noisy:,} noisy abstracts (lists: FlyBase's curated genes), {abstracts} "
         f"gold abstracts and {papers} full papers, all on the fruit fly."
     )
-    differences = {study.name: f"{study.description} {their_data}" for study in studies}
-    return Paper("Vlachos (2007)", claims, differences)
+    differences = {study.title: f"{study.description} {their_data}" for study in studies}
+    return Paper("Vlachos (2007)", claims, differences, {s.title: s.name for s in studies})
 
 
 def _find(study: Genes, first: tuple[str, ...], second: tuple[str, ...]) -> Finding | None:

@@ -7,6 +7,7 @@ import re
 import subprocess
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from typing import Any
 from nerblend.bundle import ROOT
 from nerblend.files import read_text
 from nerblend.sources.origins import Origin, checksum, files_in
+from nerblend.sources.table import TABLE, SourceSettings, read_sources
 
 Record = dict[str, Any]
 
@@ -31,12 +33,15 @@ def build_manifest(
 ) -> Record:
     """`inputs` pairs each study with its files, which are matched to `origins` by checksum."""
     known = {origin.sha256: origin for origin in origins}
+    credits = _credits(config) if known else {}
     records = {
         (study, record["name"], record["sha256"]): {"study": study, **record}
+        | credits.get(record["name"], {})
         for study, path in inputs
         for record in _describe(path, known)
     }
     return {
+        "date": datetime.now(UTC).date().isoformat(),
         "nerblend": {"version": metadata.version("nerblend"), "commit": _commit()},
         "python": platform.python_version(),
         "platform": {"system": platform.system(), "machine": platform.machine()},
@@ -74,6 +79,18 @@ def _local_name(path: Path) -> str:
     """A bundled file's place in the project, or any other file's bare name."""
     bundled = path.resolve().is_relative_to(ROOT / "resources/sample")
     return path.resolve().relative_to(ROOT).as_posix() if bundled else path.name
+
+
+def _credits(config: Mapping[str, Any]) -> dict[str, Record]:
+    """Where each source is published, wherever this run took it from, and whose it is."""
+    return {
+        source.name: {
+            "address": _public(source.addresses[0].url) if source.addresses else "",
+            "credit": source.credit,
+            "licence": source.licence,
+        }
+        for source in read_sources(TABLE, SourceSettings.parse(config.get("sources", {})))
+    }
 
 
 def _describe(path: Path, known: Mapping[str, Origin]) -> Iterator[Record]:

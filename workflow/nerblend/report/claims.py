@@ -1,7 +1,7 @@
 """The rules that turn evidence into verdicts, and the tables of the papers' claims."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -9,9 +9,9 @@ from pathlib import Path
 import pandas as pd
 
 from nerblend.evaluation.significance import LEVEL
-from nerblend.report import table
-from nerblend.report.study import distinct
-from nerblend.report.table import Table
+from nerblend.report.study import listed, plural, sentences
+from nerblend.report.tables import files
+from nerblend.report.tables.table import Table
 
 RULE = (
     "A claim that one method beats another holds if the difference is positive with an adjusted p "
@@ -27,6 +27,14 @@ class Verdict(StrEnum):
     FAILS = "does not hold"
     UNDECIDED = "undecided"
     UNTESTED = "not tested"
+
+
+_VERBS = {
+    Verdict.HOLDS: ("holds", "hold"),
+    Verdict.FAILS: ("does not hold", "do not hold"),
+    Verdict.UNDECIDED: ("is undecided", "are undecided"),
+    Verdict.UNTESTED: ("was not tested", "were not tested"),
+}
 
 
 @dataclass(frozen=True)
@@ -53,7 +61,10 @@ class Measure:
 
 @dataclass(frozen=True)
 class Claim:
+    """`evidence` names the study's table that shows the measures."""
+
     statement: str
+    evidence: str
     measures: list[Measure]
     note: str = ""
 
@@ -66,15 +77,25 @@ class Claim:
 
 @dataclass(frozen=True)
 class Paper:
-    """`differences` says, for each of our data sets, how it differs from the paper's."""
+    """For each of our data sets, `differences` says how it differs from the paper's, and `studies`
+    names its study."""
 
     citation: str
     claims: list[Claim]
     differences: dict[str, str]
+    studies: dict[str, str]
 
     def tally(self, data: str) -> dict[Verdict, int]:
         verdicts = [claim.verdict(data) for claim in self.claims]
         return {verdict: verdicts.count(verdict) for verdict in Verdict if verdict in verdicts}
+
+    def outcome(self) -> str:
+        def counted(data: str) -> str:
+            tally = self.tally(data).items()
+            return listed(f"{count} {_VERBS[verdict][count > 1]}" for verdict, count in tally)
+
+        parts = "; ".join(f"on {data}, {counted(data)}" for data in self.differences)
+        return f"Of {plural(len(self.claims), 'claim')} by {self.citation}: {parts}."
 
 
 def _verdict(holds: bool, fails: bool) -> Verdict:
@@ -103,24 +124,13 @@ def within(
     return Finding(value, low, high, verdict, detail=detail)
 
 
-def outcomes(comparisons: pd.DataFrame) -> pd.DataFrame:
-    """The closing columns of a table of comparisons."""
-    decided = comparisons["p_adjusted"] <= LEVEL
-    direction = (comparisons["difference"] > 0).map({True: "better", False: "worse"})
-    headings = {"difference": "Difference in F", "low": "Low", "high": "High", "p": "p"}
-    columns = comparisons.rename(columns={**headings, "p_adjusted": "Adjusted p"})
-    return columns[[*headings.values(), "Adjusted p"]].assign(
-        Outcome=direction.where(decided, "undecided")
-    )
-
-
 def _overview(papers: Sequence[Paper], basis: str) -> list[Table]:
     """For each paper, a row a claim with its verdict on each data set."""
     return [
         Table(
-            "claims",
+            f"claims-{number}",
             f"Claims of {paper.citation}",
-            _sentences(
+            sentences(
                 [
                     *(f"{data}: {text}" for data, text in paper.differences.items()),
                     *(claim.note for claim in paper.claims),
@@ -132,12 +142,8 @@ def _overview(papers: Sequence[Paper], basis: str) -> list[Table]:
             ),
             basis,
         )
-        for paper in papers
+        for number, paper in enumerate(papers, 1)
     ]
-
-
-def _sentences(texts: Iterable[str]) -> str:
-    return " ".join(distinct(filter(None, texts)))
 
 
 def _details(papers: Sequence[Paper]) -> pd.DataFrame:
@@ -155,7 +161,7 @@ def _details(papers: Sequence[Paper]) -> pd.DataFrame:
             finding.high,
             finding.p_adjusted,
             str(finding.verdict),
-            _sentences([paper.differences[data], claim.note]),
+            sentences([paper.differences[data], claim.note]),
         )
         for paper in papers
         for claim in paper.claims
@@ -168,10 +174,30 @@ def _details(papers: Sequence[Paper]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*about, *numbers, "Verdict", "Where our data differs"])
 
 
+_REPEATED = ["Paper", "Claim verdict", "Where our data differs"]
+
+
+def across(paper: Paper, basis: str) -> list[Table]:
+    """Which claims hold on which data, and the measures behind that."""
+    rows = pd.DataFrame(
+        {"Data": data} | {claim.statement: str(claim.verdict(data)) for claim in paper.claims}
+        for data in paper.differences
+    )
+    held = [
+        f"“{claim.statement}” holds on {(rows[claim.statement] == Verdict.HOLDS).sum()}"
+        for claim in paper.claims
+    ]
+    counts = f"Of {len(rows)} pools, {listed(held)}."
+    details = _details([paper]).drop(columns=_REPEATED)
+    return [
+        Table("claims", f"Claims of {paper.citation} on every pool", counts, rows, basis),
+        Table("claims-measures", "The measures behind those claims", RULE, details, basis, 2),
+    ]
+
+
 def save(papers: Sequence[Paper], folder: Path, basis: str) -> None:
     """Write claims.tsv, and claims.md and claims.tex, which open with the verdicts alone."""
     full = Table("claims", "The measures behind the claims", RULE, _details(papers), basis, 2)
-    table.save_tsv(full, folder)
-    repeated = ["Paper", "Claim verdict", "Where our data differs"]
-    short = replace(full, rows=full.rows.drop(columns=repeated))
-    table.save_for_print([*_overview(papers, basis), short], folder)
+    files.save_tsv(full, folder)
+    short = replace(full, rows=full.rows.drop(columns=_REPEATED))
+    files.save_for_print([*_overview(papers, basis), short], folder / "claims")

@@ -1,32 +1,56 @@
-"""What is shown of each kind of study."""
+"""What is shown of each kind of study, and of several together."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from nerblend.report import figure, table
+from nerblend.report import across, common, summary
 from nerblend.report.combination import figures as combination_figures
 from nerblend.report.combination import tables as combination_tables
 from nerblend.report.combination.results import Combination
 from nerblend.report.genes import figures as gene_figures
 from nerblend.report.genes import tables as gene_tables
 from nerblend.report.genes.results import Genes
+from nerblend.report.plots import figure
+from nerblend.report.plots.figure import Figure
 from nerblend.report.study import Study
+from nerblend.report.tables import files
+from nerblend.report.tables.table import Table
+from nerblend.studies.figures import FigureSettings
 
-Shown = TypeVar("Shown", table.Table, figure.Figure)
+SUMMARY = "summary"  # the folder of what is shown across studies
+
+Shown = TypeVar("Shown", Table, Figure)
 
 
 class Kind(NamedTuple):
+    """The first table is the headline. Tables with no rows and figures with no panels drop out."""
+
     study: type[Study]
-    tables: Callable[[Any], Iterable[table.Table]]
-    figures: Callable[[Any], Iterable[figure.Figure]]
+    tables: Callable[[Any], Iterable[Table]]
+    figures: Callable[[Any], Iterable[Figure]]
 
 
 KINDS = {
     "combination": Kind(Combination, combination_tables.tables, combination_figures.figures),
     "genes": Kind(Genes, gene_tables.tables, gene_figures.figures),
 }
+
+
+@dataclass(frozen=True)
+class Contents:
+    name: str
+    tables: list[Table]
+    figures: list[Figure]
+    settings: FigureSettings
+
+    def draw(self, table_folder: Path, figure_folder: Path) -> None:
+        for table in self.tables:
+            files.save(table, table_folder, self.name)
+        figure_folder.mkdir(parents=True, exist_ok=True)
+        for each in self.figures:
+            figure.save(each, figure_folder, self.settings)
 
 
 def _finished(study: Study, shown: Shown) -> Shown:
@@ -38,23 +62,34 @@ def _finished(study: Study, shown: Shown) -> Shown:
     return replace(
         shown,
         name=f"{number.replace(' ', '').lower()}-{shown.name}",
-        title=f"{number}. {shown.title}",
+        title=f"{shown.title} ({number} of {study.paper.authors})",
         caption=f"{shown.caption} {study.paper.notes.get(shown.name, '')}".strip(),
     )
 
 
-def tables(study: Study) -> list[table.Table]:
-    made = KINDS[study.about.kind].tables(study)
-    return [_finished(study, each) for each in made if len(each.rows)]
+def _contents(name: str, made: Iterable[Table | Figure], settings: FigureSettings) -> Contents:
+    tables, figures = [], []
+    for each in made:
+        if isinstance(each, Figure):
+            figures += [each] if each.panels else []
+        elif len(each.rows):
+            rows = each.rows.replace(settings.names) if settings.names else each.rows
+            tables.append(replace(each, rows=rows))
+    return Contents(name, tables, figures, settings)
 
 
-def figures(study: Study) -> list[figure.Figure]:
-    return [_finished(study, each) for each in KINDS[study.about.kind].figures(study)]
+def headline(study: Study) -> Table:
+    return next(iter(KINDS[study.about.kind].tables(study)))
 
 
-def draw(study: Study, table_folder: Path, figure_folder: Path) -> None:
-    for each in tables(study):
-        table.save_tsv(each, table_folder)
-        table.save_for_print([each], table_folder)
-    for picture in figures(study):
-        figure.save(picture, figure_folder)
+def of_study(study: Study) -> Contents:
+    kind = KINDS[study.about.kind]
+    tables = [*kind.tables(study), *filter(None, [common.published(study)])]
+    made: list[Table | Figure] = [_finished(study, each) for each in tables]
+    made += [_finished(study, each) for each in kind.figures(study)]
+    return _contents(study.name, made, study.display)
+
+
+def of_studies(studies: Sequence[Study], claims: Iterable[Table] = ()) -> Contents:
+    made = [summary.overview(studies), *across.contents(studies), *claims]
+    return _contents(SUMMARY, made, studies[0].display)

@@ -48,6 +48,8 @@ class Source:
     name: str
     sha256: str | None
     addresses: tuple[Address, ...]
+    licence: str = ""
+    credit: str = ""
 
 
 def read_sources(path: Path, settings: SourceSettings) -> list[Source]:
@@ -63,7 +65,7 @@ def read_sources(path: Path, settings: SourceSettings) -> list[Source]:
             raise InputError(f"expected {len(COLUMNS)} columns, found {len(cells)}.", path, number)
         name, sha256, urls, archive_sha256 = cells[:4]
         addresses = (_address(url, name, sha256, archive_sha256, settings) for url in urls.split())
-        sources.append(Source(name, sha256.lower() or None, tuple(addresses)))
+        sources.append(Source(name, sha256.lower() or None, tuple(addresses), *cells[4:]))
     return sources
 
 

@@ -8,6 +8,7 @@ def command(
     study: Annotated[str, typer.Argument(help="NAME=FOLDER, the folder of its count tables.")],
     tables: Annotated[Path, typer.Option(help="The folder for TSV, Markdown and LaTeX.")],
     figures: Annotated[Path, typer.Option(help="The folder for PNG, SVG and PDF.")],
+    settings: Annotated[str, typer.Option(help="The config's `figures`, as JSON.")] = "{}",
 ) -> None:
     """Make one study's tables and figures from its counts.
 
@@ -18,6 +19,9 @@ def command(
     from nerblend import papers
     from nerblend.formats.source import named_paths
     from nerblend.report import contents
+    from nerblend.settings import from_json
+    from nerblend.studies.figures import FigureSettings
 
     [(name, folder)] = named_paths([study]).items()
-    contents.draw(papers.load(name, folder), tables, figures)
+    display = FigureSettings.parse(from_json(settings))
+    contents.of_study(papers.load(name, folder, display)).draw(tables, figures)

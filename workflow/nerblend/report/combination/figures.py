@@ -1,211 +1,212 @@
 """The figures of a combination study."""
 
 from collections.abc import Iterator
-from functools import partial
-from typing import Any
 
-import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.colors import CenteredNorm, Normalize
-from matplotlib.figure import Figure as Canvas
-from matplotlib.ticker import MaxNLocator
 
-from nerblend import glossary
-from nerblend.report import figure
-from nerblend.report.combination.results import Combination
-from nerblend.report.figure import Figure, label, look
-from nerblend.report.study import INTERVALS, plural, where
-from nerblend.report.table import in_order
+from nerblend.glossary import base_of
+from nerblend.report.combination.results import BEST_PER_TYPE, BEST_SINGLE, Combination
+from nerblend.report.common import BARS, points, ranking
+from nerblend.report.plots.figure import Figure
+from nerblend.report.plots.panels import Dots, Heat, Lines, Panel
+from nerblend.report.study import distinct, plural, where
+from nerblend.report.tables.table import in_order
 
 MOST_TYPES = 10
-MOST_NUMBERED_CELLS = 130
+MOST_ROWS_OF_DOTS = 150
+MEASURES = {"precision": "Precision", "recall": "Recall", "f": "F"}
+SPREAD = "Bars are one standard deviation across splits."
 
 
 def figures(study: Combination) -> Iterator[Figure]:
-    pools = len(study.pools)
-    if not pools:
-        return
-    systems = max(len(where(study.systems, pool=pool)) for pool in study.pools)
-    bars = f"Bars are {INTERVALS}."
-    rarer = f" The {MOST_TYPES} commonest types are drawn." if len(study.types) > MOST_TYPES else ""
-    yield Figure(
+    if study.pools:
+        yield _headline(study)
+    yield _systems(study)
+    if study.pools:
+        makers = (_types, _voters, _learning_curve, _weights, _weights_by_type, _agreement)
+        yield from (make(study) for make in makers)
+
+
+def _with_spread(rows: pd.DataFrame, deviation: str) -> pd.DataFrame:
+    return rows.assign(low=rows["f"] - rows[deviation], high=rows["f"] + rows[deviation])
+
+
+def _headline(study: Combination) -> Figure:
+    rows = where(study.results, type="all")
+    rows = rows[rows["role"] != "system"].assign(method=rows["name"])
+    return Figure(
         "headline",
         "Combined systems against the best one",
-        f"Exact-match F with {study.protocol}. {bars} Methods whose bars overlap can still "
-        f"differ, as the paired tests show. {study.paper.caveat}",
-        partial(_headline, study),
-        3.7,
+        study.with_crosses(
+            f"Exact-match F with {study.protocol}. {BARS} Methods whose bars overlap can still "
+            "differ, as the paired tests show."
+        ),
+        [
+            ranking(study.pool_title(pool), where(rows, group=pool), published=study.paper.label)
+            for pool in study.pools
+        ],
+        study.paper.label,
     )
-    yield Figure(
-        "types",
-        "F by entity type",
-        f"The combiners beside the best single system for each type. {bars}{rarer}",
-        partial(_types, study),
-        0.5 + 2.3 * pools,
+
+
+def _systems(study: Combination) -> Figure:
+    types = ["all", *study.types] if len(study.types) > 1 else ["all"]
+    rows = in_order(study.shown(study.systems_by_type), pool=study.all_pools, type=types)
+    rows = rows.drop_duplicates(["system", "type", "gold", "found", "exact"])
+    rows = rows.assign(row=rows["system"].map(study.label))
+    shared = rows.duplicated(["row", "type"], keep=False)
+    rows.loc[shared, "row"] += " (" + rows["pool"][shared] + ")"
+    names = distinct(rows["row"])
+    panels: list[Panel] = []
+    if many := len(names) * len(types) > MOST_ROWS_OF_DOTS:
+        for measure, title in MEASURES.items():
+            wide = rows.pivot(index="row", columns="type", values=measure)
+            cells = wide.reindex(index=names, columns=types).to_numpy(float)
+            panels.append(Heat(title=title, quantity="%", rows=names, columns=types, cells=cells))
+    else:
+        for name in types:
+            own = where(rows, type=name)
+            marks = [points(own, m, row=own["row"], series=text) for m, text in MEASURES.items()]
+            title = "All types" if name == "all" else name
+            panels.append(
+                Dots(title=title, quantity="%", rows=names, points=pd.concat(marks), lanes=False)
+            )
+    return Figure(
+        "systems-by-type" if study.pools else "headline",
+        "Each system, by entity type",
+        "Exact-match precision, recall and F on the whole test set."
+        + ("" if many or rows["low"].isna().all() else f" {BARS}"),
+        panels if names else [],
     )
-    yield Figure(
-        "voters",
-        "F by number of voters",
-        f"Majority votes of the top k systems, with {study.protocol}. {bars} {study.paper.caveat}",
-        partial(_voters, study),
-        2.9,
+
+
+def _types(study: Combination) -> Figure:
+    types, panels = study.types[:MOST_TYPES], []
+    for pool in study.pools:
+        for letter, size in zip("ab", study.main_sizes, strict=False):
+            rows = where(study.scores, train_docs=size, pool=pool)
+            rows = in_order(rows, method=[BEST_PER_TYPE, *study.featured(pool)], type=types)
+            title = plural(size, "document") if size else ""
+            title = f"({letter}) {title}" if len(study.main_sizes) > 1 else title
+            marks = points(rows, row=rows["type"], series=rows["method"])
+            panels.append(Dots(title=study.pool_title(pool, title), rows=types, points=marks))
+    rarer = f" The {MOST_TYPES} commonest types are drawn." if types != study.types else ""
+    caption = (
+        "The combiners beside the best single system for each type, by the number of labelled "
     )
-    if len(study.sizes) > 1:
-        yield Figure(
-            "learning-curve",
-            "Learning curve",
-            "Mean F over the splits. Bars are one standard deviation across splits, which shows "
-            "how much the choice of labelled documents matters.",
-            partial(_learning_curve, study),
-            3.0,
+    caption += f"documents. {BARS}{rarer}"
+    return Figure("types", "Combiners by entity type", caption, panels)
+
+
+def _voters(study: Combination) -> Figure:
+    theirs, panels = where(study.theirs, train_docs=study.size), []
+    for pool in study.pools:
+        scores, votes = study.shown(study.overall(pool=pool)), study.votes(pool)
+        voters = {vote: int(vote.split("-")[1]) for vote in votes}
+        ours = scores[scores["method"].map(base_of).isin(votes)]
+        if len(distinct(ours["method"].map(base_of))) < 2:
+            continue
+        single = where(scores, method=BEST_SINGLE).merge(pd.Series(voters, name="x"), how="cross")
+        published = in_order(theirs, method=votes)
+        marks = [
+            points(single.drop(columns=["low", "high"]), x=single["x"], series=BEST_SINGLE),
+            points(
+                ours,
+                x=ours["method"].map(base_of).map(voters),
+                series=ours["method"].str.replace(r"-\d+", "", regex=True),
+            ),
+            points(published, x=published["method"].map(voters), series=study.paper.label),
+        ]
+        panels.append(
+            Lines(
+                title=study.pool_title(pool),
+                points=pd.concat(marks).astype({"x": int}),
+                across="Systems that vote",
+                logarithmic=max(voters.values()) > 2 * len(voters) + 2,
+            )
         )
-    if len(study.weights(study.pools[0], "exp")):
-        yield Figure(
-            "weights",
-            "Learned weights",
-            f"The exponential model's weights with {study.protocol}; the best system is at the "
-            "top. Bars are one standard deviation across splits.",
-            partial(_weights, study),
-            (1.1 + 0.17 * systems) * pools,
+    caption = f"Majority votes of the top k systems, with {study.protocol}. {BARS}"
+    title = "F by number of voters"
+    return Figure("voters", title, study.with_crosses(caption), panels, study.paper.label)
+
+
+def _learning_curve(study: Combination) -> Figure:
+    panels = []
+    for pool in study.pools if len(study.sizes) > 1 else ():
+        rows = in_order(
+            _with_spread(where(study.scores, type="all", pool=pool), "f_std"),
+            method=[BEST_SINGLE, *study.featured(pool)],
+            train_docs=study.sizes,
         )
-    yield Figure(
+        marks = points(rows, x=rows["train_docs"], series=rows["method"])
+        panels.append(
+            Lines(title=study.pool_title(pool), points=marks, across="Labelled documents")
+        )
+    return Figure("learning-curve", "Learning curve", f"Mean F over the splits. {SPREAD}", panels)
+
+
+def _first_weights(study: Combination, by_type: bool) -> tuple[str, dict[str, pd.DataFrame]]:
+    """The first method with weights of this form, and its weights in each pool."""
+    rows = study.shown(where(study.counts["weights"], train_docs=study.size))
+    rows = rows[rows["category"].isin([*study.types, "O"] if by_type else ["all"])]
+    method = next(iter(rows["method"]), "")
+    pools = {pool: where(rows, pool=pool, method=method) for pool in study.pools}
+    return study.label(method), {pool: own for pool, own in pools.items() if len(own)}
+
+
+def _ranked(study: Combination, pool: str) -> list[str]:
+    return study.shown(where(study.systems, pool=pool))["system"].tolist()
+
+
+def _weights(study: Combination) -> Figure:
+    (method, pools), panels = _first_weights(study, False), []
+    for pool, weights in pools.items():
+        rows = weights.groupby("system")["weight"].agg(f="mean", std="std").reset_index()
+        marks = points(_with_spread(rows, "std"), row=rows["system"], series="")
+        names = _ranked(study, pool)
+        panels.append(
+            Dots(title=study.pool_title(pool), quantity="Weight", rows=names, points=marks)
+        )
+    caption = f"With {study.protocol}. The best system is at the top. {SPREAD}"
+    return Figure("weights", f"The weight that {method} gives each system", caption, panels)
+
+
+def _weights_by_type(study: Combination) -> Figure:
+    (method, pools), panels = _first_weights(study, True), []
+    for pool, weights in pools.items():
+        wide = weights.pivot_table("weight", "system", "category")
+        names, columns = _ranked(study, pool), [c for c in (*study.types, "O") if c in wide]
+        cells = wide.reindex(index=names, columns=columns).to_numpy(float)
+        panels.append(
+            Heat(
+                title=study.pool_title(pool),
+                quantity="Weight",
+                rows=names,
+                columns=columns,
+                cells=cells,
+                signed=True,
+            )
+        )
+    title = f"The weight that {method} gives each system, by category"
+    return Figure("weights-by-type", title, f"With {study.protocol}.", panels)
+
+
+def _agreement(study: Combination) -> Figure:
+    squares = {pool: study.agreement(pool) for pool in study.pools}
+    return Figure(
         "agreement",
         "Agreement between systems",
-        "The exact-match F of one system when another is taken for the gold. Systems that agree "
-        "closely give a combiner little to use.",
-        partial(_agreement, study),
-        2.9 if pools > 1 else min(2.0 + 0.2 * systems, 6.2),
-    )
-
-
-def _pool_panels(study: Combination, canvas: Canvas, **sharing: Any) -> Iterator[tuple[str, Axes]]:
-    panels = canvas.subplots(1, len(study.pools), squeeze=False, **sharing)[0]
-    for pool, axes in zip(study.pools, panels, strict=True):
-        axes.set_title(_pool_title(study, pool))
-        yield pool, axes
-
-
-def _pool_title(study: Combination, pool: str, about: str = "") -> str:
-    if len(study.pools) == 1:
-        return about
-    return f"{about}, {label(pool)} pool".removeprefix(", ")
-
-
-def _headline(study: Combination, canvas: Canvas) -> None:
-    alike = len({tuple(study.featured(pool)) for pool in study.pools}) == 1
-    for pool, axes in _pool_panels(study, canvas, sharex=True, sharey=alike):
-        figure.ranking(axes, study.headline(pool), study.paper.label)
-
-
-def _types(study: Combination, canvas: Canvas) -> None:
-    sizes = study.main_sizes
-    grid = canvas.subplots(len(study.pools), len(sizes), squeeze=False, sharey=True)
-    for pool, row in zip(study.pools, grid, strict=True):
-        row[0].set_ylabel("F (%)")
-        for letter, size, axes in zip("ab", sizes, row, strict=False):
-            scores = where(study.scores, pool=pool, train_docs=size).set_index("type")
-            methods = ["best-per-type", *study.featured(pool)]
-            series = {method: where(scores, method=method) for method in methods}
-            figure.groups(axes, study.types[:MOST_TYPES], series)
-            title = plural(size, "labelled document")
-            title = f"({letter}) {title}" if len(sizes) > 1 else title
-            axes.set_title(_pool_title(study, pool, title))
-
-
-def _voters(study: Combination, canvas: Canvas) -> None:
-    theirs = where(study.theirs, train_docs=study.size).set_index("method")["f"]
-    for pool, axes in _pool_panels(study, canvas, sharey=True):
-        scores = study.overall(pool=pool).set_index("method")
-        votes = study.votes(pool)
-        x = np.arange(len(votes))
-        best = scores["f"]["best-single"]
-        axes.axhline(best, color=look("best-single")["color"], lw=0.8, label="best-single")
-        for suffix, shift, line, name in (
-            ("", -0.07, "-", "categories"),
-            ("-iob2", 0.07, "--", "IOB2"),
-        ):
-            rows = scores.reindex([vote + suffix for vote in votes])
-            style = {"ls": line, "elinewidth": 0.8, **look(f"vote{suffix}")}
-            axes.errorbar(x + shift, rows["f"], figure.bars(rows), label=f"vote on {name}", **style)
-        if len(theirs):
-            axes.plot(
-                x,
-                theirs.reindex(votes),
-                ls=":",
-                lw=0.8,
-                label=study.paper.label,
-                **figure.PUBLISHED,
+        "The exact-match F of one system when the one of that number is taken for the gold. "
+        "Systems that agree closely give a combiner little to use.",
+        [
+            Heat(
+                title=study.pool_title(pool),
+                rows=[f"{n}. {study.label(name)}" for n, name in enumerate(square.index, 1)],
+                columns=[str(n + 1) for n in range(len(square))],
+                cells=square.to_numpy(float),
+                numbered=True,
             )
-        axes.set_xticks(x, [vote.removeprefix("vote-") for vote in votes])
-        axes.set(xlabel="Systems that vote", xlim=(-0.5, len(votes) - 0.5))
-        axes.grid(axis="y")
-    canvas.axes[0].set_ylabel("F (%)")
-
-
-def _learning_curve(study: Combination, canvas: Canvas) -> None:
-    for pool, axes in _pool_panels(study, canvas, sharey=True):
-        rows = in_order(where(study.scores, pool=pool, type="all"), train_docs=study.sizes)
-        rows = rows.assign(low=rows["f"] - rows["f_std"], high=rows["f"] + rows["f_std"])
-        series = {name: where(rows, method=name) for name in ["best-single", *study.featured(pool)]}
-        figure.curves(axes, series, "Labelled documents")
-    canvas.axes[0].set_ylabel("F (%)")
-
-
-def _weights(study: Combination, canvas: Canvas) -> None:
-    grid = canvas.subplots(len(study.pools), 2, squeeze=False, width_ratios=[2, 3], sharey="row")
-    for pool, (overall, by_type) in zip(study.pools, grid, strict=True):
-        systems = where(study.systems, pool=pool)["system"].tolist()
-        weights = study.weights(pool, "exp").groupby("system")["weight"]
-        mean, spread = (weights.agg(name).reindex(systems).fillna(0) for name in ("mean", "std"))
-        overall.axvline(0, color=glossary.GREY, lw=0.6)
-        overall.errorbar(mean, range(len(systems)), xerr=spread, ls="", **look("exp"))
-        overall.set_yticks(range(len(systems)), [label(system) for system in systems])
-        overall.set(title=_pool_title(study, pool, "exp"), ylim=(len(systems) - 0.5, -0.5))
-        overall.set_xlabel("Weight")
-        overall.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        overall.grid(axis="x")
-        typed = study.weights(pool, "exp-per-type")
-        if typed.empty:
-            by_type.remove()
-            continue
-        square = typed.pivot_table("weight", "system", "category")
-        square = square.reindex(index=systems, columns=[*study.types[:MOST_TYPES], "O"])
-        _heatmap(by_type, square, "PuOr_r", CenteredNorm(), "Weight", 1)
-        figure.name_columns(by_type, list(square.columns))
-        by_type.set_title("exp-per-type")
-
-
-def _agreement(study: Combination, canvas: Canvas) -> None:
-    squares = {pool: study.agreement(pool) for pool in study.pools}
-    values = np.concatenate([square.to_numpy().ravel() for square in squares.values()])
-    scale = Normalize(np.nanmin(values) - 1, np.nanmax(values) + 1)
-    for pool, axes in _pool_panels(study, canvas):
-        square = squares[pool]
-        _heatmap(axes, square, "Blues", scale, "F (%)", 0)
-        axes.set_xlabel("F (%) against the system of this rank")
-        size = 8 if len(square) <= 20 else 5.5
-        names = [f"{label(name)}  {rank}" for rank, name in enumerate(square.index, 1)]
-        axes.set_yticks(range(len(names)), names, fontsize=size)
-        axes.set_xticks(range(len(names)), map(str, range(1, len(names) + 1)), fontsize=size)
-
-
-def _heatmap(
-    axes: Axes, values: pd.DataFrame, colours: str, norm: Normalize, title: str, digits: int
-) -> None:
-    cells = values.to_numpy(float)
-    y, x = (np.arange(length + 1) - 0.5 for length in cells.shape)
-    mesh = axes.pcolormesh(x, y, cells, cmap=colours, norm=norm, edgecolors="white", lw=0.5)
-    axes.set_ylim(y[-1], y[0])
-    axes.spines[:].set_visible(False)
-    axes.tick_params(length=0)
-    if cells.size > MOST_NUMBERED_CELLS:
-        axes.figure.colorbar(mesh, label=title, aspect=30, pad=0.02)
-        return
-    for row, column in np.argwhere(~np.isnan(cells)):
-        dark = np.dot(mesh.to_rgba(cells[row, column])[:3], (0.3, 0.59, 0.11)) < 0.5
-        text = f"{cells[row, column]:z.{digits}f}"
-        colour = "white" if dark else "black"
-        axes.text(
-            column, row, text, ha="center", va="center", color=colour, fontsize=7, in_layout=False
-        )
+            for pool, square in squares.items()
+            if len(square) > 1
+        ],
+    )

@@ -5,8 +5,18 @@ from functools import cached_property
 import pandas as pd
 
 from nerblend.evaluation.scores import rates
-from nerblend.report.study import Study, caution, distinct, f_of, where, with_rates
-from nerblend.report.table import in_order
+from nerblend.report.study import (
+    RESULTS,
+    Study,
+    against_best,
+    both_ways,
+    caution,
+    distinct,
+    f_of,
+    where,
+    with_rates,
+)
+from nerblend.report.tables.table import in_order
 
 KEY = ["train", "test", "method", "subset"]
 SUBSETS = ["all", "seen", "unseen"]
@@ -19,6 +29,17 @@ EXPERIMENTS = {
 
 
 class Genes(Study):
+    GROUP = "Experiment"
+    SUBJECT = "Gene-name taggers"
+
+    def all_results(self) -> pd.DataFrame:
+        parts = [
+            where(rows, subset="all").assign(group=title)
+            for title, rows in self.experiments.items()
+        ]
+        rows = pd.concat(parts)
+        return rows.assign(role="system", name=rows["method"], type="all")[RESULTS]
+
     @property
     def description(self) -> str:
         """How much text the study has, and where its gene lists and gold labels come from."""
@@ -44,6 +65,9 @@ class Genes(Study):
             lenient_precision=lenient[0], lenient_f=lenient[2], heldout_f=f_of(counts, "heldout")
         )
         scores = scores.merge(self.counts["intervals"].drop(columns="f"), how="left", on=KEY)
+        tests = both_ways(self.counts["comparisons"], "train")
+        tests = tests[tests["train"] == tests["other_train"]]
+        scores = against_best(scores, tests, ["train", "test", "subset"])
         if self.paper.label:
             theirs = self.paper.scores.astype({"gold": "Int64"})
             scores = scores.merge(theirs, how="left", on=KEY, suffixes=("", "_published"))
@@ -60,7 +84,7 @@ class Genes(Study):
 
     @cached_property
     def methods(self) -> list[str]:
-        present = distinct(self.counts["scores"]["method"])
+        present = distinct(self.shown(self.counts["scores"])["method"])
         return [name for name in distinct([*self.about.featured, *present]) if name in present]
 
     @cached_property

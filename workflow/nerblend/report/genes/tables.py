@@ -6,8 +6,17 @@ import pandas as pd
 
 from nerblend.report import common
 from nerblend.report.genes.results import CORPORA, EXPERIMENTS, SUBSETS, Genes
-from nerblend.report.study import BOUNDS, INTERVALS, RATES, where, with_rates
-from nerblend.report.table import Table, in_order, select, with_interval
+from nerblend.report.study import (
+    BOUNDS,
+    INTERVALS,
+    RATES,
+    best,
+    distinct,
+    sentences,
+    where,
+    with_rates,
+)
+from nerblend.report.tables.table import Table, in_order
 
 EXPERIMENT = {"train": "Training", "test": "Test", "method": "Method"}
 
@@ -20,18 +29,28 @@ def tables(study: Genes) -> Iterator[Table]:
 
 
 def _headline(study: Genes) -> Table:
-    columns = {}
+    columns: dict[str, pd.Series] = {}
     for title, scores in study.experiments.items():
         rows = where(scores, subset="all").set_index("method")
-        columns[f"F, {title}"] = rows.apply(with_interval, axis=1)
+        parts = {"f": "", "low": " low", "high": " high", "outcome": " test"}
+        columns |= {f"F, {title}{suffix}": rows[part] for part, suffix in parts.items()}
         if study.paper.label:
             columns[f"Published, {title}"] = rows["f_published"]
-    caption = f"Exact-match F by training and test corpus, with {INTERVALS}. {study.paper.caveat}"
+    said = [study.beside_paper(f"Exact-match F by training and test corpus, with {INTERVALS}.")]
+    partly = where(_partly_held_out(study), train="noisy")
+    for test in distinct(partly["test"]):
+        top = best(where(partly, test=test))
+        said.append(
+            f"Without the {CORPORA[test]} that settings may be chosen on, "
+            f"{study.label(top['method'])} has {top['heldout_f']:.1f}."
+        )
     return Table(
         "headline",
         "Gene-name taggers",
-        caption,
+        sentences([*said, common.caveats(study.methods)]),
         pd.DataFrame(columns, index=study.methods).rename_axis("Method").reset_index(),
+        best=[f"F, {title}" for title in study.experiments],
+        rival="the best tagger, where the two were tested",
     )
 
 
@@ -42,7 +61,7 @@ def _corpora(study: Genes) -> Table:
     columns = ["corpus", "data", "documents", "sentences", "tokens", "names", "unique_names"]
     headings = {name: name.replace("_", " ").capitalize() for name in columns}
     headings["unique_other_tokens"] = "Unique other tokens"
-    rows = select(rows.assign(corpus=rows["corpus"].map(CORPORA)), headings)
+    rows = study.select(rows.assign(corpus=rows["corpus"].map(CORPORA)), headings)
     return Table("corpora", "The corpora", study.paper.caveat, rows)
 
 
@@ -58,8 +77,11 @@ def _experiments(study: Genes) -> Iterator[Table]:
                 f"Trained on {train} abstracts, tested on {CORPORA[test]}",
                 "A name is seen if that exact string is a name in the training data. "
                 f"F has {INTERVALS}. {study.paper.caveat}",
-                select(rows, headings),
+                study.select(rows, headings),
                 digits=2,
+                best=list(RATES.values()),
+                within=["Names"],
+                rival="the best tagger, where the two were tested",
             )
 
 
@@ -71,7 +93,7 @@ def _in_text(study: Genes) -> Table | None:
         "in-text",
         "The figures in the paper's text",
         f"With {INTERVALS}. {study.paper.caveat}",
-        select(where(study.scores, table="text"), headings),
+        study.select(where(study.scores, table="text").drop(columns="outcome"), headings),
         digits=2,
     )
 
@@ -85,10 +107,12 @@ def _held_out(study: Genes) -> Table:
     scores = {"gold": "Gold, all", "f": "F, all", "heldout_gold": "Gold, held out"}
     return Table(
         "held-out",
-        "Untouched documents apart",
+        "Scores without the development documents",
         "Settings may be chosen on the development documents of a test corpus. "
         "The held-out columns leave those out.",
-        select(_partly_held_out(study), {**EXPERIMENT, **scores, "heldout_f": "F, held out"}),
+        study.select(_partly_held_out(study), {**EXPERIMENT, **scores, "heldout_f": "F, held out"}),
+        best=["F, all", "F, held out"],
+        within=["Training", "Test"],
     )
 
 
@@ -98,7 +122,9 @@ def _lenient(study: Genes) -> Table:
         "lenient",
         "Lenient scoring",
         "Predictions that match a gene family or a domain are ignored, where the gold marks those.",
-        select(where(study.scores, subset="all"), {**EXPERIMENT, **RATES, **lenient}),
+        study.select(where(study.scores, subset="all"), {**EXPERIMENT, **RATES, **lenient}),
+        best=["F", "Lenient F"],
+        within=["Training", "Test"],
     )
 
 
@@ -108,7 +134,7 @@ def _labelling(study: Genes) -> Table:
         "labelling",
         "Quality of the noisy labels",
         "The matching that makes the noisy corpus, run on the gold abstracts that have a list.",
-        select(with_rates(study.counts["labelling"]), {**counts, **RATES}),
+        study.select(with_rates(study.counts["labelling"]), {**counts, **RATES}),
     )
 
 
@@ -118,7 +144,7 @@ def _corpus_size(study: Genes) -> Table:
         "corpus-size",
         "Scores by size of the noisy corpus",
         f"With {INTERVALS}.",
-        select(study.curve, {**about, **RATES, **BOUNDS}),
+        study.select(study.curve, {**about, **RATES, **BOUNDS}),
     )
 
 
@@ -126,5 +152,5 @@ def _significance(study: Genes) -> Table:
     about = {"test": "Test", "subset": "Names", "family": "Family", "method": "Method"}
     headings = {**about, "train": "Training", "other": "Against", "other_train": "Its training"}
     return common.significance(
-        "significance", "Significance", study.counts["comparisons"], headings
+        study, "significance", "Significance", study.counts["comparisons"], headings
     )

@@ -20,13 +20,18 @@
     return `found as ${error.found_type}; gold has ${gold}`;
   }
 
+  function piece([text, cover]) {
+    if (!cover) return text;
+    const mark = element("mark", text);
+    mark.className = ["", "gold", "found", "gold found"][cover];
+    return mark;
+  }
+
   function item(error) {
-    const mark = element("mark", error.text);
-    mark.className = error.kind;
     const about = ` · ${explain(error)} · ${error.system} · document ${error.document}`;
     return element(
       "li",
-      element("p", `${error.before} `, mark, ` ${error.after}`),
+      element("p", ...error.pieces.map(piece)),
       element("small", element("b", error.kind), about),
     );
   }
