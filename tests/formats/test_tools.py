@@ -340,6 +340,7 @@ def test_mentions_take_their_text_from_another_system(gold, nerblend):
         ("d3\t0\t3\tQLX\n", "where their type should be"),
         ('{"text": "ab cd", "tokens": ["ab", "cd"], "spans": [[1, 2, "x"]]}', "count tokens"),
         (lines([{"text": "> " + TEXTS["d3"], "entities": RAW[2]}]), "shifted"),
+        ("d3,0,3,QLX,Gene\n", "needs a header"),
         (str(RAW), "json.dumps"),
     ],
 )

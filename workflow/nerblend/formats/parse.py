@@ -16,6 +16,7 @@ from nerblend.formats.labelled import Labelled
 from nerblend.formats.options import InputFormat, ReadOptions, advice
 from nerblend.formats.pubtator import parse_pubtator
 from nerblend.formats.recognise import (
+    are_unnamed_mentions,
     holds_bare_tokens,
     holds_labelled_tokens,
     is_prose,
@@ -81,11 +82,12 @@ class File:
             return mentions
         if form in (None, "csv", "table") and (table := rows_of_lists(text, path)):
             return _from_lists(*table, path, options, annotations=True)
-        if form == "table":
+        is_open = form is None and options.label_column is None and options.scheme is None
+        if form == "table" or (is_open and are_unnamed_mentions(text)):
             raise InputError(
-                "a table of mentions needs the header document, start, end, type.", path, 1
+                "a table of mentions needs a header: document, start, end and type.", path, 1
             )
-        if form is None and options.label_column is None and is_prose(text):
+        if is_open and is_prose(text):
             raise InputError("this is running text, with no labels. Is it the right file?", path, 1)
         return parse_conll(text, path, options, is_gold)
 

@@ -78,7 +78,8 @@ def _mentions_alone(lines: list[str], path: Path) -> Standoff:
     is_short = not any(line.rstrip().count("\t") > 3 for line in lines)
     for number, line in enumerate(lines, 1):
         cells = [cell.strip() for cell in line.rstrip().split("\t")]
-        if any(cells) and not line.startswith("#") and not (len(cells) > 1 and _is_relation(cells)):
+        is_comment = line.startswith("#") and not MENTION.match(line)
+        if any(cells) and not is_comment and not (len(cells) > 1 and _is_relation(cells)):
             cells[3:3] = [""] if is_short else []
             mention = _mention(cells, path, number)
             rows.append(Row(cells[0], mention, cells[3] or None, number))

@@ -82,6 +82,18 @@ def _are_sentences_of_labels(lines: Sequence[str]) -> bool:
     return count < 0.9 * len(filled) or (width > 2 and len(filled) == len(rows))
 
 
+def are_unnamed_mentions(text: str) -> bool:
+    """Whether the first rows have an id and two offsets, as mentions do, and no label."""
+    rows = [re.split(r'"?[\t,;]"?', line) for line in _first_lines(_start(text)) if line.strip()]
+    return bool(rows) and all(
+        len(row) > 3
+        and all(cell.removesuffix(".0").isdecimal() for cell in row[1:3])
+        and not any(is_tag(cell.strip('"')) for cell in row[3:])
+        and not row[3].isdecimal()
+        for row in rows
+    )
+
+
 def is_prose(text: str) -> bool:
     """Whether the first lines have many words and no label."""
     lines = [line for line in _first_lines(_start(text)) if line.strip()]
