@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 RUNTIME := .venv/runtime.installed
 DEVELOPMENT := .venv/development.installed
 
-.PHONY: help demo reproduce data ablations verify figures reference lint test test-slow test-cluster bench graph
+.PHONY: help demo reproduce data ablations verify figures reference lint test test-slow test-models test-cluster bench graph
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F '|' '{printf "make %-13s %s\n", $$1, $$2}'
@@ -48,6 +48,10 @@ test: lint ## lint, and the tests, the demo among them; needs no data
 
 test-slow: $(DEVELOPMENT) ## killed runs, identical tables, installed packages
 	$(BIN)/pytest -m slow
+
+test-models: $(DEVELOPMENT) ## a plug-in, a program, spaCy and two models from the Hugging Face hub
+	$(INSTALL) --editable '.[transformers]'
+	$(BIN)/pytest -m models
 
 test-cluster: $(DEVELOPMENT) ## the demo on a one-node SLURM; as root, on a disposable machine only
 	@echo "This installs SLURM and starts it as root. It is for disposable Debian machines only."

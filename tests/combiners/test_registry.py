@@ -6,12 +6,13 @@ from nerblend.combiners.background import Background
 from nerblend.corpus import Corpus, Spans
 from nerblend.errors import InputError
 from nerblend.evaluation.scores import f_score
+from nerblend.studies.combination.config import COMBINERS
 from tests.combiners.pools import first_documents, simulated_corpus, simulated_pool
 
 CORPUS, GOLD = simulated_corpus()
 POOL = simulated_pool(GOLD, [0.2, 0.25, 0.3, 0.3, 0.3])
 LABELLED = first_documents(CORPUS, 10)
-METHODS = [*registry.TRAINED, "majority", "vote", "vote-3-iob2", "best-single"]
+METHODS = [*COMBINERS, "majority", "vote", "vote-3-iob2", "best-single"]
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -81,7 +81,16 @@ def test_train_then_tag_plain_text(nerblend, tmp_path):
     (tmp_path / "mine.yaml").write_text("taggers: {crf-basic: {c2: 0.1, min_count: null}}")
     (tmp_path / "in.txt").write_text(text := "Here  NF-kappa B binds in T cells.\n")
     assert (
-        nerblend("train", TRAIN, "--config", tmp_path / "mine.yaml", "-o", tmp_path / "m").code == 0
+        nerblend(
+            "train",
+            TRAIN,
+            "--tagger=crf-basic",
+            "--config",
+            tmp_path / "mine.yaml",
+            "-o",
+            tmp_path / "m",
+        ).code
+        == 0
     )
     assert registry.load(tmp_path / "m").settings.c2 == 0.1
     assert (

@@ -56,6 +56,7 @@ def count_tables(results):
 @dataclass
 class Project:
     folder: Path
+    packages: Path | None = None  # where pip has put more
 
     @classmethod
     def create(cls, folder):
@@ -77,7 +78,8 @@ class Project:
 
     @property
     def environment(self):
-        return {"PYTHONPATH": str(self.folder / "workflow"), "MAKEFLAGS": ""}
+        paths = filter(None, [self.folder / "workflow", self.packages])
+        return {"PYTHONPATH": os.pathsep.join(map(str, paths)), "MAKEFLAGS": ""}
 
     def command(self, arguments="", config=None):
         """`make demo`, on this copy's code and the environment that the tests run in."""

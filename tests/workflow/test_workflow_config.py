@@ -117,7 +117,7 @@ def test_files_are_named_by_their_stem_unless_a_name_is_given():
         (jnlpba(test=None), "jnlpba.test: this is required"),
         (jnlpba(test="{x}.txt"), "which Snakemake would expand"),
         (jnlpba(test="source:jnlpba/Genia4EReval.iob2"), "did you mean 'jnlpba/Genia4EReval2"),
-        (jnlpba(training=None), "taggers of pools.trained need a corpus"),
+        (jnlpba(training=None), "hmm needs a corpus to learn from"),
         (jnlpba(pools={"trained": {"taggers": ["hmn"]}}), "no tagger 'hmn'; did you mean 'hmm'?"),
         (jnlpba(pools={"a b": MINE["pools"]["p"]}), "'a b' becomes a file name"),
         (jnlpba(pools={"p": {"outputs": ["x/a.txt", "y/a.txt"]}}), "two systems are named 'a'"),

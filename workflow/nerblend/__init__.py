@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from nerblend.errors import InputError
 
 if TYPE_CHECKING:
+    from nerblend.api.blending import blend as blend
     from nerblend.api.combining import combine as combine
     from nerblend.api.comparing import compare as compare
     from nerblend.api.error_lists import list_errors as list_errors
@@ -13,12 +14,19 @@ if TYPE_CHECKING:
     from nerblend.api.labels import read as read
     from nerblend.api.labels import tag_lists as tag_lists
     from nerblend.api.scoring import score as score
+    from nerblend.api.tagging import Model as Model
+    from nerblend.api.tagging import load as load
+    from nerblend.api.tagging import train as train
 
 _API_MODULES = {
     "combine": "combining",
     "compare": "comparing",
     "figures": "figures",
     "list_errors": "error_lists",
+    "blend": "blending",
+    "load": "tagging",
+    "Model": "tagging",
+    "train": "tagging",
     "read": "labels",
     "score": "scoring",
     "tag_lists": "labels",

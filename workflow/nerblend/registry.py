@@ -13,13 +13,13 @@ Base = TypeVar("Base")
 
 @dataclass(frozen=True)
 class Registry(Generic[Base]):
-    """Each name stands for `module:Class`, which is imported on first use.
+    """Each name stands for `module:Class`, which is imported on first use, as is `base`.
 
     Other packages add names in the entry point `group`. They cannot replace a built-in one.
     """
 
     noun: str
-    base: type[Base]
+    base: str
     group: str
     built_in: Mapping[str, str]
 
@@ -61,9 +61,9 @@ class Registry(Generic[Base]):
                 f"the {self.noun} `{name}` cannot be imported from {target} ({error}). "
                 "Reinstall the package that adds it."
             ) from error
-        if not (isinstance(found, type) and issubclass(found, self.base)):
+        if not (isinstance(found, type) and issubclass(found, resolve_name(self.base))):
             raise InputError(
                 f"the {self.noun} `{name}` is {target}, which must be a subclass of "
-                f"{self.base.__module__}.{self.base.__name__}."
+                f"{self.base.replace(':', '.')}."
             )
         return found

@@ -134,6 +134,17 @@ def needs(rule):
     }
 
 
+def training_threads(wildcards, input):
+    """Only the native CRFs can use more than one."""
+    settings = CONFIG.taggers[wildcards.tagger]
+    if (
+        settings["kind"] in ("dictionary", "hmm", "memm", "svm")
+        or settings.get("engine") == "crfsuite"
+    ):
+        return 1
+    return budget("train", wildcards).threads(input)
+
+
 def longest_first(rule):
     return lambda w: budget(rule, w).seconds
 
@@ -235,7 +246,7 @@ def pool_systems(wildcards, development=False):
     """Each system's name, and its output for the test or the development corpus."""
     study, on = STUDIES[wildcards.study], ".development" * development
     return study.outputs(wildcards.pool, development) | {
-        tagger: f"<results>/{wildcards.study}/predictions/{tagger}{on}.iob2"
+        tagger: f"<results>/{wildcards.study}/predictions/{tagger}{on}.jsonl"
         for tagger in study.pools[wildcards.pool].taggers
     }
 

@@ -55,7 +55,8 @@ rule parse:
 rule train:
     """Train one tagger on one corpus."""
     input:
-        corpus=lambda w: corpus_files(w.study, TRAINING_CORPORA[w.train]),
+        corpus=lambda w: corpus_files(w.study, TRAINING_CORPORA[w.train]) if learns(w) else [],
+        own=own_files,
         parse=lambda w: parses(w.study, TRAINING_CORPORA[w.train], [w.tagger]),
         kernels=KERNELS,
     output:
@@ -67,17 +68,17 @@ rule train:
     priority: longest_first("train")
     conda:
         ENVIRONMENT
-    threads: lambda w, input: budget("train", w).threads(input)
+    threads: training_threads
     resources:
         **needs("train"),
     params:
-        corpus=lambda w: corpus_arguments(w.study, TRAINING_CORPORA[w.train]),
+        corpus=lambda w: corpus_arguments(w.study, TRAINING_CORPORA[w.train]) if learns(w) else [],
         parse=lambda w, input: options(parse=input.parse),
         settings=tagger_settings,
         code=tagger_code("train"),
     shell:
-        "nerblend train {params.corpus:q} --settings {params.settings:q} {params.parse:q}"
-        " --threads {threads} -o {output:q} 2> {log:q}"
+        "nerblend train {params.corpus:q} --tagger {wildcards.tagger} --settings {params.settings:q}"
+        " {params.parse:q} --threads {threads} -o {output:q} 2> {log:q}"
 
 
 rule tag:
@@ -85,9 +86,10 @@ rule tag:
     input:
         model=lambda w: f"<results>/{w.study}/models/training{w.on and '-only'}/{w.tagger}.model",
         corpus=lambda w: corpus_files(w.study, tagged(w)),
+        own=own_files,
         parse=lambda w: parses(w.study, tagged(w), [w.tagger]),
     output:
-        "<results>/{study}/predictions/{tagger}{on}.iob2",
+        "<results>/{study}/predictions/{tagger}{on}.jsonl",
     log:
         "<logs>/{study}/tag/{tagger}{on}.log",
     benchmark:
@@ -100,6 +102,31 @@ rule tag:
     params:
         corpus=lambda w: corpus_arguments(w.study, tagged(w)),
         parse=lambda w, input: options(parse=input.parse),
+        taggers=lambda w: own_settings([w.tagger]),
         code=tagger_code("tag"),
     shell:
-        "nerblend tag {input.model:q} {params.corpus:q} {params.parse:q} -o {output:q} 2> {log:q}"
+        "nerblend tag {input.model:q} {params.corpus:q} --taggers {params.taggers:q}"
+        " {params.parse:q} --threads {threads} -o {output:q} 2> {log:q}"
+
+
+# Programs, spaCy pipelines, transformers and their like say themselves what they need.
+
+
+use rule train as train_outside with:
+    wildcard_constraints:
+        tagger=one_of(OUTSIDE),
+    threads: own_threads
+    resources:
+        **own_needs(trains=True),
+
+
+use rule tag as tag_outside with:
+    wildcard_constraints:
+        tagger=one_of(OUTSIDE),
+    threads: own_threads
+    resources:
+        **own_needs(trains=False),
+
+
+ruleorder: train_outside > train
+ruleorder: tag_outside > tag

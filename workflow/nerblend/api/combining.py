@@ -11,6 +11,7 @@ import pandas as pd
 from nerblend.alignment.align import align_all
 from nerblend.alignment.transfer import locate, transfer
 from nerblend.alignment.type_names import typed_like
+from nerblend.api.frames import Rows, entity_frame, wants_entities
 from nerblend.api.labels import (
     Labels,
     Sentences,
@@ -33,6 +34,7 @@ def combine(
     *,
     tokens: Sentences | None = None,
     method: str = "span",
+    rows: Rows = "tokens",
     repair: Repair = "begin",
     scheme: TagScheme | None = None,
     types: Iterable[str] | None = None,
@@ -56,6 +58,8 @@ def combine(
         outputs = {name: typed_like(found, spans) for name, found in outputs.items()}
     combiner = create(method).fit(corpus, outputs, spans, known)
     found, confidence = combiner.predict_with_confidence(corpus, outputs)
+    if wants_entities(rows):
+        return entity_frame(corpus, corpus.mentions(found), confidence)
     each_token = np.append(confidence, np.nan)[found.owners(len(corpus))]
     return token_frame(corpus, found).assign(confidence=each_token)
 

@@ -16,6 +16,7 @@ from nerblend.alignment.align import Aligned, align_all
 from nerblend.api.figures import write_report
 from nerblend.api.labels import File, Labels, Systems, as_labels, as_systems
 from nerblend.combiners import registry
+from nerblend.cores import cores
 from nerblend.errors import InputError
 from nerblend.evaluation.splits import sizes_for
 from nerblend.files import write_text
@@ -114,10 +115,6 @@ def compare(
             _write_manifest(folder, config | {"reading": vars(reading)}, files)
             write_report([study], [folder], {"": folder / "manifest.json"}, folder, draw=True)
         return contents.headline(study).rows.drop(columns=APART)
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager

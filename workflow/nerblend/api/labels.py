@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nerblend.api.frames import Rows, entity_frame, wants_entities
 from nerblend.api.read_frame import from_frame, sentence_starts
 from nerblend.corpus import Column, Corpus, Spans
 from nerblend.errors import InputError
@@ -32,6 +33,7 @@ Systems = Labels | Mapping[str, Labels] | Sequence[Labels]
 def read(
     path: str | os.PathLike[str],
     *,
+    rows: Rows = "tokens",
     repair: Repair = "begin",
     scheme: TagScheme | None = None,
     types: Iterable[str] | None = None,
@@ -43,7 +45,8 @@ def read(
 ) -> pd.DataFrame:
     """A file in any format as a row a token: `document`, `sentence`, `token` and its IOB2 `tag`.
 
-    Formats that hold running text add `start` and `end`, in characters of the document.
+    Formats that hold running text add `start` and `end`, in characters of the document. With
+    `rows="entities"` it is a frame like that of `Model.tag`, and nested mentions are kept.
     """
     options = ReadOptions.of(
         repair=repair,
@@ -55,8 +58,11 @@ def read(
         format=format,
         label_names=label_names,
     )
-    labelled = reported(read_quietly(path, options))
-    return token_frame(labelled.corpus, labelled.spans)
+    labelled = read_quietly(path, options)
+    if wants_entities(rows):
+        report(labelled.mention_notes)
+        return entity_frame(labelled.corpus, labelled.mentions).drop(columns="confidence")
+    return token_frame(reported(labelled).corpus, labelled.spans)
 
 
 def tag_lists(frame: pd.DataFrame) -> list[list[str]]:
@@ -97,6 +103,14 @@ def as_systems(
         for name, labels in given.items()
     }
     return read_all(sources, options, gold)
+
+
+def as_corpora(given: Any, options: ReadOptions) -> list[Labelled]:
+    """From one corpus, or from a list of files and frames."""
+    is_several = isinstance(given, list | tuple) and all(
+        isinstance(each, File | pd.DataFrame) for each in given
+    )
+    return [as_labels(each, "corpus", options) for each in (given if is_several else [given])]
 
 
 def _names_file(value: Any) -> bool:

@@ -6,38 +6,51 @@ from typing import Annotated
 import typer
 
 from nerblend.cli.options import OutputFormat, reading
+from nerblend.cli.tagger_options import Config, Parse, Parser, Threads
 from nerblend.files import STANDARD, refuse_overwrite
-from nerblend.formats.conllu import with_parse
 from nerblend.formats.labelled import ReadOptions
 from nerblend.formats.read import input_files, read_corpus
-from nerblend.formats.write import write
+from nerblend.formats.write_mentions import write_mentions
+from nerblend.settings import from_json
 
 
 @reading
 def command(
     options: ReadOptions,
-    model: Annotated[Path, typer.Argument(help="A model from `nerblend train`.")],
-    text: Annotated[Path, typer.Argument(help="Plain text, or any format; labels are ignored.")],
+    model: Annotated[
+        Path, typer.Argument(help="A saved model, or the name of a tagger that needs no training.")
+    ],
+    text: Annotated[str, typer.Argument(help="Plain text, or any format; labels are ignored.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", help="Its extension chooses the format.")
     ] = STANDARD,
     to: OutputFormat = None,
-    parse: Annotated[
-        list[Path] | None, typer.Option(help="The text's parse in CoNLL-U; repeat for shards.")
+    confidence: Annotated[
+        bool, typer.Option("--confidence", help="Write a confidence for each entity.")
+    ] = False,
+    config: Config = None,
+    taggers: Annotated[
+        str | None, typer.Option(metavar="JSON", help="Settings by name, in place of --config.")
     ] = None,
+    parser: Parser = None,
+    parse: Parse = None,
+    threads: Threads = None,
 ) -> None:
     """Find entities in text. Input that is not yet tokens gets character offsets.
 
     \b
     Examples:
       nerblend tag crf.model test.iob2 -o predicted.iob2
-      nerblend tag crf.model abstract.txt -o entities.jsonl
+      nerblend tag crf.model abstract.txt --confidence -o entities.jsonl
+      nerblend tag mine.model abstract.txt --config mine.yaml -o entities.jsonl
       echo "IL-2 activates T cells." | nerblend tag crf.model -
     """
-    from nerblend.taggers import registry
+    from nerblend.api.tagging import load, parsing_of
 
-    refuse_overwrite(output, [model, *input_files([text]), *(parse or ())])
-    tagger, style = registry.load_with_style(model)
-    corpus = read_corpus(text, options, style)
-    spans = tagger.predict(with_parse(corpus, parse) if parse else corpus)
-    write(output, corpus, spans, form=to, offsets=True)
+    parsing = parsing_of(parse, parser)
+    refuse_overwrite(output, [model, config, *input_files([text]), *parsing.files])
+    given = {"taggers": from_json(taggers)} if taggers else config
+    core = load(model, config=given, threads=threads).core
+    tagged = core.tag(read_corpus(text, options, core.style), parsing)
+    sure = tagged.confidence if confidence else None
+    write_mentions(output, tagged.corpus, tagged.mentions, sure, to)

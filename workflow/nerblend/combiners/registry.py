@@ -8,34 +8,8 @@ from nerblend import archive
 from nerblend.archive import State
 from nerblend.combiners.background import Background
 from nerblend.combiners.base import Combiner
+from nerblend.combiners.kinds import COMBINERS
 from nerblend.errors import InputError
-from nerblend.registry import Registry
-
-# With `-iob2`, a method that labels tokens keeps adjacent entities apart. K is a number.
-COMBINERS: Registry[Combiner] = Registry(
-    "method",
-    Combiner,  # type: ignore[type-abstract]
-    "nerblend.combiners",
-    {
-        "span": "nerblend.combiners.span.model:SpanCombiner",
-        "majority": "nerblend.combiners.majority:Majority",
-        "best-single": "nerblend.combiners.vote:Vote",
-        "vote": "nerblend.combiners.vote:Vote",
-        "vote-iob2": "nerblend.combiners.vote:Vote",
-        "vote-K": "nerblend.combiners.vote:Vote",
-        "vote-K-iob2": "nerblend.combiners.vote:Vote",
-        "exp": "nerblend.combiners.exponential:Exponential",
-        "exp-iob2": "nerblend.combiners.exponential:Exponential",
-        "exp-per-type": "nerblend.combiners.exponential:Exponential",
-        "exp-per-type-iob2": "nerblend.combiners.exponential:Exponential",
-        "crf": "nerblend.combiners.crf:TiedCrf",
-        "crf-iob2": "nerblend.combiners.crf:TiedCrf",
-        "crf-untied": "nerblend.combiners.untied:UntiedCrf",
-        "crf-untied-iob2": "nerblend.combiners.untied:UntiedCrf",
-    },
-)
-PAPER_METHODS = ("exp", "exp-per-type", "crf", "crf-untied")
-TRAINED = (*(name + suffix for name in PAPER_METHODS for suffix in ("", "-iob2")), "span")
 
 
 def create(

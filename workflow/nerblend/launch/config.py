@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from typing import Annotated, Any, Union, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Union, get_args
 
 import yaml
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
@@ -10,12 +10,16 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 from nerblend.bundle import ROOT
 from nerblend.errors import InputError
 from nerblend.launch.inputs import SOURCE_FILES, SOURCE_FOLDERS, parts
+from nerblend.launch.taggers import outside_taggers
 from nerblend.overlay import overlay
 from nerblend.sources.table import SourceSettings
 from nerblend.studies.config import Distinct, Name, Resampling, Section, StudyConfig
 from nerblend.studies.figures import FigureSettings
 from nerblend.studies.genes.config import BOOTSTRAP, COMBINED
 from nerblend.studies.kinds import KINDS
+
+if TYPE_CHECKING:
+    from nerblend.taggers.text import TextTagger
 
 MANUAL = "config/README.md describes every key"
 OTHER_FOLDERS = (
@@ -58,6 +62,10 @@ class Config(Section):
     ablations: bool = False
     pathvars: dict[str, str] = {}
 
+    def outside_taggers(self) -> "dict[str, TextTagger]":
+        built_in = _read("config/taggers.yaml")["taggers"]
+        return outside_taggers(self.studies.values(), self.taggers, built_in)
+
 
 def resolve(given: Mapping[str, Any]) -> Config:
     """The whole configuration of a run, with only the studies that it includes."""
@@ -76,9 +84,10 @@ def resolve(given: Mapping[str, Any]) -> Config:
     for name, settings in config.taggers.items():
         if settings != defaults["taggers"].get(name):
             problems += _failures(f"taggers.{name}", _check_tagger, settings)
-    if problems:
+    config = config.model_copy(update={"studies": chosen})
+    if problems := problems or list(_use_problems(config)):
         raise _refusal(problems)
-    return config.model_copy(update={"studies": chosen})
+    return config
 
 
 def _read(name: str) -> dict[str, Any]:
@@ -132,6 +141,20 @@ def _study_problems(place: str, study: StudyConfig, taggers: Collection[str]) ->
         yield from _failures(f"{place}.saved_combiner", _check_combiner, given["saved_combiner"])
     for name in given.get("combiners", ()):
         yield from _failures(f"{place}.combiners", _check_combiner, name)
+
+
+def _use_problems(config: Config) -> Iterator[str]:
+    """What the studies' taggers lack: a corpus to learn from, or a file of their own."""
+    outside = config.outside_taggers()
+    for name, tagger in outside.items():
+        for path in (path for path in tagger.files() if not path.exists()):
+            yield f"taggers.{name}: there is no file, folder or installed package {path}"
+    for place, study in config.studies.items():
+        if study.corpora().get("training-only") == []:
+            for key, names in study.tagger_lists().items():
+                for name in (n for n in names if n not in outside or outside[n].learns):
+                    cause = f"{name} needs a corpus to learn from; set `training`"
+                    yield f"studies.{place}.{key}: {cause}"
 
 
 def _unknown(place: str, names: Iterable[str], known: Collection[str], kind: str) -> Iterator[str]:

@@ -6,6 +6,9 @@ from functools import cache
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
+from nerblend.combiners.kinds import COMBINERS
+from nerblend.taggers.kinds import TAGGERS
+
 PACKAGE = Path(__file__).parents[1]
 DATA_SUFFIXES = {".css", ".j2", ".js", ".json", ".mplstyle", ".tsv", ".txt", ".yaml"}
 
@@ -44,13 +47,9 @@ def command_files(command: str, kind: str | None = None, unused: str | None = No
 def _registered(module: str, kind: str | None) -> set[str]:
     """The modules that `module` imports by name, if it is a registry."""
     targets = []
-    if module == "nerblend.taggers.registry":
-        from nerblend.taggers.registry import TAGGERS
-
+    if module == "nerblend.taggers.kinds":
         targets = [TAGGERS.target(name) for name in ([kind] if kind else TAGGERS.names())]
-    elif module == "nerblend.combiners.registry" and not kind:
-        from nerblend.combiners.registry import COMBINERS
-
+    elif module == "nerblend.combiners.kinds":
         targets = [COMBINERS.target(name) for name in COMBINERS.names()]
     return {target.partition(":")[0] for target in targets}
 

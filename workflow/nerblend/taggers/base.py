@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, Literal, Self, get_type_hints
+from pathlib import Path
+from typing import Any, ClassVar, Literal, NamedTuple, Self, get_type_hints
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from nerblend.archive import State
-from nerblend.corpus import Corpus, Scheme, SchemeName, Spans
+from nerblend.corpus import Corpus, Mentions, Scheme, SchemeName, Spans
 from nerblend.errors import InputError
 from nerblend.settings import Settings
 
@@ -60,6 +61,14 @@ def stored_scheme(name: SchemeName, state: State, order: int = 1) -> Scheme:
     return scheme
 
 
+class Tagged(NamedTuple):
+    """What a tagger found in a text, and the probability that each is right, or NaN."""
+
+    corpus: Corpus
+    mentions: Mentions
+    confidence: np.ndarray
+
+
 class Tagger(ABC):
     """Finds entities among tokens. One that does not learn needs only `predict`.
 
@@ -68,6 +77,9 @@ class Tagger(ABC):
     """
 
     settings: TaggerSettings
+    # If its settings name code to run, a model file must not hold them. Such a tagger is made
+    # from the user's config, and `resume` takes the place of `restore`.
+    runs_code: ClassVar[bool] = False
 
     def __init__(self, settings: TaggerSettings, threads: int = 1) -> None:
         self.settings, self.threads = settings, threads
@@ -76,6 +88,14 @@ class Tagger(ABC):
     def configure(cls, values: Mapping[str, Any], threads: int = 1) -> Self:
         """An untrained tagger, from the settings in a config."""
         return cls(get_type_hints(cls)["settings"].parse(values), threads)
+
+    @property
+    def learns(self) -> bool:
+        return type(self).fit is not Tagger.fit
+
+    def files(self) -> list[Path]:
+        """The files and folders that it reads. The workflow reruns it when one changes."""
+        return []
 
     def fit(self, corpus: Corpus, spans: Spans) -> Self:
         return self
@@ -88,8 +108,17 @@ class Tagger(ABC):
         found = self.predict(corpus)
         return found, np.full(len(found), np.nan)
 
+    def tag(self, corpus: Corpus) -> Tagged:
+        spans, confidence = self.predict_with_confidence(corpus)
+        return Tagged(corpus, corpus.mentions(spans), confidence)
+
     def state(self) -> State:
-        return State({"settings": self.settings.model_dump(mode="json")}, {})
+        return State(
+            {} if self.runs_code else {"settings": self.settings.model_dump(mode="json")}, {}
+        )
+
+    def resume(self, state: State) -> None:
+        return
 
     @classmethod
     def restore(cls, state: State) -> Self:

@@ -1,8 +1,9 @@
 """Make, save and load taggers by the `kind` that their settings name."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import yaml
 
@@ -12,68 +13,93 @@ from nerblend.bundle import ROOT
 from nerblend.corpus.tokenise import Style
 from nerblend.errors import InputError
 from nerblend.files import read_text
-from nerblend.registry import Registry
+from nerblend.formats.limits import quoted
+from nerblend.overlay import overlay
 from nerblend.taggers.base import Tagger
+from nerblend.taggers.kinds import TAGGERS
+from nerblend.taggers.trained import Trained
 
-TAGGERS: Registry[Tagger] = Registry(
-    "kind of tagger",
-    Tagger,  # type: ignore[type-abstract]
-    "nerblend.taggers",
-    {
-        "dictionary": "nerblend.taggers.dictionary:Dictionary",
-        "hmm": "nerblend.taggers.hmm:Hmm",
-        "memm": "nerblend.taggers.local:Memm",
-        "svm": "nerblend.taggers.local:Svm",
-        "crf": "nerblend.taggers.crf:Crf",
-        "ensemble": "nerblend.taggers.ensemble:Ensemble",
-        "document": "nerblend.taggers.document.tagger:DocumentTagger",
-        "bootstrap": "nerblend.taggers.bootstrap:Bootstrap",
-    },
-)
+Config = str | os.PathLike[str] | Mapping[str, Any] | None  # a YAML file, or what it would hold
 
 
-def configured(name: str, config: Path | None = None) -> dict[str, Any]:
-    """The settings of a tagger in config/taggers.yaml, or in the `taggers` of `config`."""
+def all_configured(config: Config = None) -> dict[str, dict[str, Any]]:
+    """The taggers of config/taggers.yaml, with the `taggers` of `config` laid over them."""
     taggers = _taggers_of(ROOT / "config" / "taggers.yaml")
-    for other, changes in _taggers_of(config).items() if config else ():
-        merged = taggers.get(other, {}) | changes
-        taggers[other] = {key: value for key, value in merged.items() if value is not None}
+    return taggers if config is None else overlay(taggers, _taggers_of(config))
+
+
+def configured(name: str, config: Config = None) -> dict[str, Any]:
+    taggers = all_configured(config)
     if name not in taggers:
         raise InputError(f'no tagger is called "{name}"; choose from {", ".join(taggers)}.')
     return taggers[name]
 
 
-def _taggers_of(path: Path) -> dict[str, dict[str, Any]]:
-    try:
-        return {
-            str(name): dict(each)
-            for name, each in yaml.safe_load(read_text(path))["taggers"].items()
-        }
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise InputError(f"not valid YAML: {error.problem}.", path, line) from error
-    except InputError:
-        raise
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError) as error:
-        raise InputError("expected `taggers:`, with settings under each name.", path) from error
+def _taggers_of(config: Config) -> dict[str, Any]:
+    content: Any = config
+    place = Path(config) if isinstance(config, str | os.PathLike) else "config"
+    if isinstance(place, Path):
+        try:
+            content = yaml.load(read_text(place), yaml.CSafeLoader)
+        except OSError as error:
+            raise InputError(f"this config cannot be read ({error.strerror}).", place) from error
+        except yaml.YAMLError as error:
+            mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", error)
+            raise InputError(f"not valid YAML: {cause}.", place, mark and mark.line + 1) from error
+    taggers = content.get("taggers") if isinstance(content, Mapping) else None
+    if not isinstance(taggers, Mapping) or not all(
+        isinstance(settings, Mapping | None) for settings in taggers.values()
+    ):
+        raise InputError("expected `taggers:`, with settings under each name.", place)
+    return dict(taggers)
 
 
 def create(settings: Mapping[str, Any], threads: int = 1) -> Tagger:
     values = dict(settings)
-    return TAGGERS.load(values.pop("kind", None)).configure(values, threads)
+    if "kind" not in values:
+        raise InputError(f"a tagger needs a `kind`, one of {', '.join(TAGGERS.names())}.")
+    return TAGGERS.load(values.pop("kind")).configure(values, threads)
+
+
+def state_of(trained: Trained) -> State:
+    tagger = trained.tagger
+    values = {
+        "kind": TAGGERS.name_of(type(tagger)),
+        "style": trained.style,
+        "name": trained.name,
+        "parser": trained.parser,
+    }
+    return State.nest(values, {"tagger": tagger.state()})
+
+
+def restore(state: State, configured: Mapping[str, Any]) -> Trained:
+    """A tagger that runs outside code takes its settings from `configured`, by its name."""
+    values: dict[str, Any] = {"name": "", "parser": None} if state.format < 2 else {}
+    values |= state.values
+    kind, style, name, parser = (values[key] for key in ("kind", "style", "name", "parser"))
+    if style not in get_args(Style) or not isinstance(name, str):
+        raise ValueError("it has no valid style or name")
+    cls = TAGGERS.load(kind)
+    if not cls.runs_code:
+        return Trained(cls.restore(state.part("tagger")), style, name, parser)
+    if configured.get(name, {}).get("kind") != kind:
+        raise InputError(
+            f"a model file never says what code to run. Give --config with a file in which the "
+            f"tagger {quoted(name)} has `kind: {kind}`, such as the one that it was trained with."
+        )
+    tagger = create(configured[name])
+    tagger.resume(state.part("tagger"))
+    return Trained(tagger, style, name, parser)
+
+
+def save_trained(path: Path, trained: Trained) -> None:
+    archive.save(path, "tagger", state_of(trained))
 
 
 def save(path: Path, tagger: Tagger, style: Style = "fine") -> None:
-    """`style` is how the training text was cut into tokens; plain text is then cut alike."""
-    values = {"kind": TAGGERS.name_of(type(tagger)), "style": style}
-    archive.save(path, "tagger", State.nest(values, {"tagger": tagger.state()}))
+    save_trained(path, Trained(tagger, style))
 
 
-def load_with_style(path: Path) -> tuple[Tagger, Style]:
+def load(path: Path, configured: Mapping[str, Any] | None = None) -> Tagger:
     with archive.opened(path, "tagger") as state:
-        tagger = TAGGERS.load(state.values["kind"]).restore(state.part("tagger"))
-        return tagger, state.values["style"]
-
-
-def load(path: Path) -> Tagger:
-    return load_with_style(path)[0]
+        return restore(state, configured or {}).tagger

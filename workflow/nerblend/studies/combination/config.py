@@ -139,8 +139,6 @@ class CombinationConfig(Protocol):
     @model_validator(mode="after")
     def _can_run(self) -> Self:
         for name, pool in self.pools.items():
-            if pool.taggers and not self.training:
-                raise ValueError(f"the taggers of pools.{name} need a corpus; set `training`")
             given = [output.name for output in pool.outputs if output.development]
             if given and not self.development:
                 raise ValueError(f"pools.{name} has development outputs; set `development`")

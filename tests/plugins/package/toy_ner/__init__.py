@@ -1,0 +1,1 @@
+"""A package that adds a tagger and a combiner to nerblend."""

@@ -1,0 +1,1 @@
+"""Hugging Face models for token classification. Only `network` imports PyTorch."""
