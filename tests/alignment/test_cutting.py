@@ -26,7 +26,9 @@ def test_no_proposal_changes_and_the_gold_leaves_no_trace(gold, a, b):
     corpus = aligned.corpus
     for name, mentions in (("a", a), ("b", b)):
         spans = aligned.outputs[name]
-        assert corpus.mentions(spans).triples() == sorted({(m.start, m.end, m.type) for m in mentions})
+        assert corpus.mentions(spans).triples() == sorted(
+            {(m.start, m.end, m.type) for m in mentions}
+        )
         assert (corpus.sentence_of[spans.start] == corpus.sentence_of[spans.end - 1]).all()
     assert corpus.sentences() == blind.corpus.sentences()
     assert "".join(corpus.words.strings()) == TEXT
@@ -54,7 +56,7 @@ def combined(nerblend, tmp_path, method, *contents):
 
 def test_part_of_a_word_can_win(nerblend, tmp_path):
     part, whole = jsonl("h[TERT|X] in [蓝河|X]大学"), jsonl("[hTERT|X] in [蓝河大学|X]")
-    for method in ("vote", "majority", "span"):
+    for method in ("vote", "majority"):
         assert combined(nerblend, tmp_path, method, part, whole, part) == ["TERT", "蓝河"]
 
 

@@ -82,7 +82,10 @@ def test_ids_are_not_overruled_to_get_a_better_score(score):
         (jsonl(("a", PARIS.replace("today", "2day")), ("c", NONE)), 'document "b"'),
         (jsonl(("a", PARIS), ("b", OSLO), ("c", NONE), ("d", "More")), 'found:4: document "d"'),
         (jsonl(("a", PARIS), ("b", OSLO), ("c", NONE), ("a", PARIS)), "or is given twice"),
-        (jsonl(("a", PARIS), ("b", "Snow in the far north"), ("c", NONE)), "found:2: expected"),
+        (
+            jsonl(("a", PARIS), ("b", "Snow fell on the far north coast"), ("c", NONE)),
+            "found:2: expected",
+        ),
         (jsonl(("a", PARIS), ("b", "Rain in [Oslo|LOC]"), ("c", NONE)), '"all week"'),
     ],
     ids=["missing", "missing and respelt", "extra", "twice", "another text", "cut short"],

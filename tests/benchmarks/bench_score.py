@@ -1,11 +1,13 @@
 """Reading and scoring, beside seqeval and seqscore."""
 
 import os
+from dataclasses import replace
 
-from nerblend.alignment.align import read_systems
+from nerblend.alignment.align import read_aligned, read_systems
+from nerblend.evaluation.scoreboard import scoreboard
 from nerblend.formats.conll import assemble
-from nerblend.formats.read import read
-from nerblend.formats.write import write
+from nerblend.formats.read import read, read_documents
+from nerblend.formats.write import write, write_documents
 from tests.benchmarks.harness import quickest
 
 
@@ -28,8 +30,8 @@ def seqeval_lists(name, gold, found):
     return {"seconds": quickest(getattr(metrics, name), *lists)[0], "f": metrics.f1_score(*lists)}
 
 
-def read_file(path):
-    return {"seconds": quickest(read, path)[0]}
+def score_files(gold, found):
+    return {"seconds": quickest(lambda: scoreboard(read_aligned(gold, [found])))[0]}
 
 
 def plain_copy(corpus, spans, target, scale):
@@ -64,11 +66,32 @@ def run(bench):
         peer = bench.command([*seqscore, *files], repeat=4, env=env)
         bench.record(f"`nerblend score`, {title}", ours, peer, "seqscore", 2)
 
-    training = read(bench.mirror / "jnlpba/Genia4ERtask2.iob2")
-    small = plain_copy(training.corpus, training.spans, bench.work / "small.iob2", bench.scale)
-    large = bench.work / "large.iob2"
-    text = small.read_text()  # each copy has words of its own
-    large.write_text("".join(text.replace("\t", f"{copy}\t") for copy in range(10)))
-    once, tenfold = (bench.call(read_file, path) for path in (small, large))
-    bench.record("Read the JNLPBA training set", once)
-    bench.growth("Read ten times that", once, tenfold, 10)
+    files = [gold, systems[0]]
+    larger = [path.with_suffix(".large") for path in files]
+    for path, large in zip(files, larger, strict=True):
+        text = path.read_text()  # each copy has words of its own
+        large.write_text("".join(text.replace("\t", f"{copy}\t") for copy in range(10)))
+    growth(bench, "JNLPBA's test set, as tokens", files, larger)
+
+    names = "bc5cdr/CDR_TestSet.PubTator.txt", "bc5cdr-systems/dnorm.PubTator"
+    once, tenfold = ([offset_copies(bench, name, n) for name in names] for n in (1, 10))
+    growth(bench, "BC5CDR's test set, as offsets in another order", once, tenfold)
+
+
+def offset_copies(bench, name, copies):
+    """The leading documents, each copy with an id and a text of its own. Systems' are reversed."""
+    documents = read_documents(bench.mirror / name)
+    documents = [
+        replace(document, id=f"{document.id}-{copy}", text=f"{document.text} copy{copy}")
+        for copy in range(copies)
+        for document in sorted(documents, key=lambda d: d.id)[: int(bench.scale * len(documents))]
+    ]
+    path = bench.work / f"{copies}-{name.replace('/', '-')}"
+    write_documents(path, documents[::-1] if "systems" in name else documents, "pubtator")
+    return path
+
+
+def growth(bench, title, small, large):
+    once, tenfold = (bench.call(score_files, *files) for files in (small, large))
+    bench.record(f"Read and score {title}", once)
+    bench.growth("Read and score ten times that", once, tenfold, 10)

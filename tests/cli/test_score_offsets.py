@@ -34,7 +34,9 @@ def test_cases(case, gold, found, expected, nerblend):
 
 
 def as_jsonl(path, documents):
-    records = ({"id": name, "text": text, "spans": sorted(spans)} for name, text, spans in documents)
+    records = (
+        {"id": name, "text": text, "spans": sorted(spans)} for name, text, spans in documents
+    )
     return save(path / "a.jsonl", "\n".join(map(json.dumps, records)))
 
 
@@ -79,7 +81,9 @@ def as_columns(path, documents):
 def labelling(draw, text, write, known=()):
     """Mentions that the format can hold, some of them among the `known` ones."""
     solid = st.sampled_from([i for i, character in enumerate(text) if character != " "])
-    new = st.builds(lambda a, b, k: (min(a, b), max(a, b) + 1, k), solid, solid, st.sampled_from("XY"))
+    new = st.builds(
+        lambda a, b, k: (min(a, b), max(a, b) + 1, k), solid, solid, st.sampled_from("XY")
+    )
     spans = set()
     for span in draw(st.lists(st.sampled_from(sorted(known)) | new if known else new, max_size=6)):
         if write is not as_columns or all(span[1] <= a or b <= span[0] for a, b, _ in spans):
@@ -93,7 +97,9 @@ WRITERS = st.sampled_from([as_jsonl, as_pubtator, as_brat, as_bioc, as_columns])
 @settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(WRITERS, WRITERS, st.data())
 def test_any_two_formats_score_as_sets(nerblend, tmp_path_factory, write_gold, write_found, data):
-    some = data.draw(st.lists(st.lists(WORDS, min_size=1, max_size=6).map(" ".join), min_size=1, max_size=2))
+    some = data.draw(
+        st.lists(st.lists(WORDS, min_size=1, max_size=6).map(" ".join), min_size=1, max_size=2)
+    )
     texts = data.draw(st.lists(st.sampled_from(some), min_size=1, max_size=4))  # texts repeat
     gold = [(f"d{i}", text, data.draw(labelling(text, write_gold))) for i, text in enumerate(texts)]
     found = [(name, text, data.draw(labelling(text, write_found, s))) for name, text, s in gold]
@@ -132,7 +138,9 @@ def test_real_outputs_as_they_are(corpus, nerblend, mirror):
 def test_mentions_that_all_end_one_character_short_score_nothing(nerblend, mirror, tmp_path):
     gold = mirror / "biored/Test.PubTator"
     documents = [
-        replace(d, mentions=tuple(replace(m, end=m.end - 1) for m in d.mentions if m.end > m.start + 1))
+        replace(
+            d, mentions=tuple(replace(m, end=m.end - 1) for m in d.mentions if m.end > m.start + 1)
+        )
         for d in read_documents(gold)
     ]
     write_documents(tmp_path / "short.pubtator", documents)

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from nerblend.alignment.spelling import first_fault
-from nerblend.alignment.tokens import check_lengths
+from nerblend.alignment.tokens import check_lengths, in_order_of
 from nerblend.alignment.transfer import transfer
 from nerblend.alignment.type_names import type_difference, typed_like
 from nerblend.corpus import Corpus, Mentions, Spans
@@ -191,8 +191,9 @@ def _completed(reference: Labelled, other: Labelled) -> Labelled:
     if len(ours) != len(theirs) or reference.exact is not None:
         return reference
     if other.has_words and not reference.has_words:
-        check_lengths(other, reference)
-        ours = replace(ours, words=theirs.words)
+        ordered = in_order_of(other, reference)
+        check_lengths(ordered, reference)
+        ours = replace(ours, words=ordered.corpus.words)
         reference = replace(reference, corpus=ours)
     if (
         other.has_documents

@@ -1,6 +1,6 @@
 """Line up two stretches of text that are the same but for the spelling of some tokens."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import starmap, takewhile
@@ -12,7 +12,7 @@ from nerblend.alignment.spelling import WORD_PIECE
 Block = tuple[int, int, int, int]  # the start and end of our letters, and of theirs
 
 _ANCHOR = 12  # letters that must agree after a difference
-_REACH = 80  # tokens, of both sides together, that may lie before the anchor
+_REACH = 120  # tokens, of both sides together, that may lie before the anchor
 _LONGEST_EXPANSION = 6  # tokens that one spelling may have in place of another
 _STRIDE = 256
 
@@ -42,11 +42,15 @@ def diff(ours: Letters, theirs: Letters, stretches: Block) -> Diff:
         here, there = here + size, there + size
         if here == our_end and there == their_end:
             return result
-        gap = _gap(a, b, here, there)
-        if gap is None or not _respell(a, b, *gap, result):
+        gap = next(
+            filter(None, (_respelt(a, b, *edges) for edges in _gaps(a, b, here, there))), None
+        )
+        if gap is None:
             result.fault = ours.token_at(here), theirs.token_at(there)
             return result
-        here, there = gap[0][-1], gap[1][-1]
+        result.blocks += gap.blocks
+        result.respelt += gap.respelt
+        _, here, _, there = gap.blocks[-1]
 
 
 @dataclass(frozen=True)
@@ -74,20 +78,23 @@ class _Side:
         return (words.values[words.ids[self.letters.token_at(edge)]] for edge in edges[:-1])
 
 
-def _gap(a: _Side, b: _Side, here: int, there: int) -> tuple[list[int], list[int]] | None:
-    """The edges of the fewest tokens on each side after which the two agree again."""
-    ours, theirs = a.edges_from(here), b.edges_from(there)
+def _gaps(a: _Side, b: _Side, here: int, there: int) -> Iterator[tuple[list[int], list[int]]]:
+    """The edges of tokens on each side after which the two agree again, the fewest first."""
+    ours, theirs, tried = a.edges_from(here), b.edges_from(there), set()
     for total in range(1, _REACH):
         for i in range(max(0, total - len(theirs) + 1), min(total + 1, len(ours))):
-            if a.text(ours[i], _ANCHOR) == b.text(theirs[total - i], _ANCHOR):
-                return ours[: i + 1], theirs[: total - i + 1]
-    return None
+            shift = ours[i] - theirs[total - i]
+            if shift not in tried and a.text(ours[i], _ANCHOR) == b.text(
+                theirs[total - i], _ANCHOR
+            ):
+                tried.add(shift)
+                yield ours[: i + 1], theirs[: total - i + 1]
 
 
-def _respell(a: _Side, b: _Side, ours: list[int], theirs: list[int], result: Diff) -> bool:
-    """Add the blocks of a gap, if other spellings explain it."""
-    matcher = SequenceMatcher(None, a.tokens(ours), b.tokens(theirs), autojunk=False)
-    for change, i, i_end, j, j_end in matcher.get_opcodes():
+def _respelt(a: _Side, b: _Side, ours: list[int], theirs: list[int]) -> Diff | None:
+    """The blocks of a gap, if other spellings explain it."""
+    result = Diff()
+    for change, i, i_end, j, j_end in _changes(a.tokens(ours), b.tokens(theirs)):
         our_words, their_words = [*a.words(ours[i : i_end + 1])], [*b.words(theirs[j : j_end + 1])]
         if i_end - i == j_end - j:
             sides = ours[i:i_end], ours[i + 1 :], theirs[j:j_end], theirs[j + 1 :]
@@ -95,9 +102,22 @@ def _respell(a: _Side, b: _Side, ours: list[int], theirs: list[int], result: Dif
         elif _is_expansion(our_words, their_words):
             result.blocks.append((ours[i], ours[i_end], theirs[j], theirs[j_end]))
         else:
-            return False
+            return None
         result.respelt += 0 if change == "equal" else i_end - i
-    return True
+    return result
+
+
+def _changes(ours: list[str], theirs: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
+    """difflib's opcodes, or token for token if as many agree that way."""
+    matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
+    agree = list(map(eq, ours, theirs))
+    if len(ours) == len(theirs) and sum(agree) >= sum(
+        m.size for m in matcher.get_matching_blocks()
+    ):
+        return [
+            ("equal" if same else "replace", i, i + 1, i, i + 1) for i, same in enumerate(agree)
+        ]
+    return matcher.get_opcodes()
 
 
 def _is_expansion(ours: list[str], theirs: list[str]) -> bool:

@@ -164,12 +164,14 @@ def _is_respelt(quote: str, mention: Mention, text: str) -> bool:
     """Whether a quote that differs from the text is a tool's spelling of it, and not a shift.
 
     It is if it has the same letters and digits. It is also if the offsets fall between words,
-    unless the quote itself stands close by.
+    unless the quote itself stands close by, or is as long in bytes as the offsets say.
     """
     start, end = mention.start, mention.end
     near = text[max(0, start - _NEARBY) : end + _NEARBY]
     if len(quote) == end - start and quote in near:
         return quote.casefold() == text[start:end].casefold()
+    if len(quote) < len(quote.encode()) == end - start:  # the offsets count bytes
+        return False
     if quote in (text[start : end + 1], text[max(0, start - 1) : end], text[start : end - 1]):
         return False
     letters = ["".join(filter(str.isalnum, form.casefold())) for form in (quote, text[start:end])]
