@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from nerblend import score
 from nerblend.formats.read import read_documents
 from nerblend.formats.write import write_documents
 from tests.formats.small import counts, save
@@ -31,6 +32,31 @@ WORDS = st.sampled_from(["IL-2R", "hTERT", "of", "(", ".", "Straße", "α", "蓝
 def test_cases(case, gold, found, expected, nerblend):
     paths = (TESTS / "cases" / case / name for name in (gold, found))
     assert counts(nerblend("score", *paths, "--format", "tsv"))["all"][:3] == expected
+
+
+def test_a_file_with_both_sets_of_labels_is_scored_alone(nerblend):
+    path = TESTS / "cases/two-label-columns/test.tsv"
+    assert counts(nerblend("score", path, "--format", "tsv"))["all"][:3] == [4, 4, 2]
+    assert score(path).iloc[-1, :5].tolist() == ["test", "all", 4, 4, 2]
+
+
+@pytest.mark.parametrize(
+    "name", ["labels-by-line/gold.tsv", "nested/gold.jsonl", "mid-token/gold.PubTator"]
+)
+def test_a_file_with_one_set_of_labels_is_not(name, nerblend):
+    result = nerblend("score", TESTS / "cases" / name)
+    assert (result.code, result.out) == (1, "")
+    assert "predict" in result.err
+
+
+def test_the_official_counts_of_bc2gm(nerblend, mirror):
+    files = mirror / "bc2gm/test/GENE.eval", mirror / "bc2gm-systems/gimli.eval"
+    alternatives = mirror / "bc2gm/test/ALTGENE.eval"
+    assert counts(nerblend("score", *files, "--format", "tsv"))["all"][:3] == [6331, 5830, 4677]
+    result = nerblend("score", *files, "--format", "tsv", "--alternatives", alternatives)
+    gold, found, right = counts(result)["all"][:3]
+    assert (right, found - right, gold - right) == (5381, 582, 950)
+    assert score(*files, alternatives=alternatives).iloc[-1, 2:5].tolist() == [gold, found, right]
 
 
 def as_jsonl(path, documents):

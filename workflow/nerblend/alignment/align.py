@@ -16,8 +16,8 @@ from nerblend.corpus import Corpus, Mentions, Spans
 from nerblend.formats.documents import unbroken
 from nerblend.formats.labelled import DEFAULTS, Labelled, Note, ReadOptions, log, report
 from nerblend.formats.limits import quoted
-from nerblend.formats.read import read_all, read_quietly
-from nerblend.formats.source import Given, named_sources
+from nerblend.formats.read import read_all, read_pair, read_quietly
+from nerblend.formats.source import Given, Source, named_sources, stem
 from nerblend.formats.tags import UNTYPED, respelt
 
 
@@ -85,14 +85,23 @@ def read_aligned(
     options: ReadOptions = DEFAULTS,
     alternatives: Given | None = None,
 ) -> Aligned:
-    """Read the gold and each system's `[NAME=]PATH`. Oddities are logged as warnings."""
-    reference = read_quietly(gold, options.as_role("gold"))
-    others = (
-        None
-        if alternatives is None
-        else read_quietly(alternatives, options.as_role("gold"), reference)
-    )
-    return align_all(read_predictions(systems, options, reference), reference, others)
+    """Read the gold and each system's `[NAME=]PATH`. Oddities are logged as warnings.
+
+    With no `systems`, the gold's file holds a system's labels too.
+    """
+    if systems:
+        reference = read_quietly(gold, options.as_role("gold"))
+        files = read_predictions(systems, options, reference)
+    else:
+        reference, found = read_pair(gold, options)
+        files = {stem(Source.of(gold).path): found}
+    return align_all(files, reference, read_alternatives(alternatives, options, reference))
+
+
+def read_alternatives(
+    source: Given | None, options: ReadOptions, gold: Labelled
+) -> Labelled | None:
+    return None if source is None else read_quietly(source, options.as_role("gold"), gold)
 
 
 def read_predictions(

@@ -95,6 +95,16 @@ class Placement:
         )
 
 
+def same_documents(ours: Corpus, theirs: Corpus) -> Integers | None:
+    """If both have the very same texts, how many characters further on they have each of ours."""
+    if ours.texts is None or theirs.texts is None or len(ours.texts) != len(theirs.texts):
+        return None
+    pairs = Pairing(*(Documents(c.document_ids, c.texts or ()) for c in (ours, theirs))).exact
+    if len(pairs) < len(ours.texts):
+        return None
+    return theirs.origins[[pairs[i] for i in range(len(pairs))]] - ours.origins[:-1]
+
+
 def place(ours: Corpus, theirs: Corpus, is_part: bool = False) -> Placement:
     """Give each of our documents a stretch of their text to itself.
 

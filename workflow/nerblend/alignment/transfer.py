@@ -1,10 +1,11 @@
 """Carry one file's mentions over to another file's text. Nothing is widened, cut or shifted."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from nerblend.alignment.placement import Placement, place
+from nerblend.alignment.placement import Placement, place, same_documents
 from nerblend.alignment.spelling import mismatch, respelling, respellings
 from nerblend.alignment.tokens import check_lengths, in_order_of, on_sentences_of, token_fault
 from nerblend.corpus import Corpus, Flags, Mentions, Spans
@@ -40,8 +41,11 @@ def transfer(
 
 def _by_characters(found: Labelled, reference: Labelled) -> tuple[Mentions, list[Note]]:
     ours, theirs = found.corpus, reference.corpus
-    if ours.texts == theirs.texts is not None and ours.document_ids == theirs.document_ids:
-        return found.mentions, found.mention_notes
+    if (shifts := same_documents(ours, theirs)) is not None:
+        mentions = found.mentions
+        shift = shifts[ours.document_at(mentions.start)]
+        moved = replace(mentions, start=mentions.start + shift, end=mentions.end + shift)
+        return moved.distinct(), found.mention_notes
     placement = place(ours, theirs)
     if placement.fault is not None:
         raise mismatch(found, placement.fault[0], reference, placement.fault[1])

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from nerblend.alignment.align import read_aligned
-from nerblend.cli.options import Gold, Predictions, reading
+from nerblend.cli.options import Gold, reading
 from nerblend.evaluation.scoreboard import Match, Row, scoreboard
 from nerblend.files import STANDARD, write_text
 from nerblend.formats.labelled import ReadOptions
@@ -21,7 +22,14 @@ from nerblend.formats.tables import rows_to_tsv
 def command(
     options: ReadOptions,
     gold: Gold,
-    predictions: Predictions,
+    predictions: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PRED]...",
+            help="Each system's output: [NAME=]PATH[::OPTION=VALUE]. "
+            "With none, GOLD holds both the gold and the predicted labels.",
+        ),
+    ] = None,
     form: Annotated[
         Literal["table", "tsv", "json"], typer.Option("--format", help="How to print the scores.")
     ] = "table",
@@ -32,22 +40,29 @@ def command(
         list[str] | None,
         typer.Option(metavar="[NAME=]PATH", help="Also score the document ids listed in a file."),
     ] = None,
+    alternatives: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Other right boundaries, as in BC2GM's ALTGENE.eval."),
+    ] = None,
 ) -> None:
     """Score systems against gold labels, by type and overall.
 
-    An entity is right when its type and both boundaries agree; `left` and `right` need only that
-    boundary. Rates are micro-averaged percentages. Files may be CoNLL, CSV, CoNLL-U, JSON Lines,
-    PubTator, brat or BioC, in any mix, and - is standard input.
+    An entity is right when its type, first character and last character agree; `left` and `right`
+    need only that boundary. Rates are micro-averaged percentages. Files may be in any format that
+    `convert` reads, in any mix, and - is standard input.
 
     \b
     Examples:
       nerblend score gold.iob2 a.iob2 b.iob2
+      nerblend score gold-and-predicted.tsv
       nerblend score gold.iob2 bert=runs/1/out.txt --repair drop --format tsv
       nerblend score gold.PubTator found.jsonl --types Gene
+      nerblend score GENE.eval found.eval --alternatives ALTGENE.eval
       nerblend score gold.iob2 a.iob2 --subset 1990-1999.lst --subset 2000-2001.lst
     """
     subsets = {name: read_ids(path) for name, path in named_paths(subset or [], "subsets").items()}
-    header, rows = scoreboard(read_aligned(gold, predictions, options), match, subsets)
+    aligned = read_aligned(gold, predictions or [], options, alternatives)
+    header, rows = scoreboard(aligned, match, subsets)
     write_text(STANDARD, {"table": _table, "tsv": rows_to_tsv, "json": _json}[form](header, rows))
 
 

@@ -43,9 +43,12 @@ class Mention:
     def of(
         cls, parts: Iterable[tuple[int, int]], type_name: str, identifier: str = ""
     ) -> "Mention":
-        starts, ends = zip(*sorted(parts), strict=True)
-        gaps = tuple((a, b) for a, b in zip(ends, starts[1:], strict=False) if a < b)
-        return cls(starts[0], max(ends), type_name.strip() or UNTYPED, gaps, identifier)
+        (start, end), *others = sorted(parts)
+        gaps = []
+        for first, last in others:
+            gaps += [(end, first)] if end < first else []
+            end = max(end, last)
+        return cls(start, end, type_name.strip() or UNTYPED, tuple(gaps), identifier)
 
     @property
     def parts(self) -> list[tuple[int, int]]:
