@@ -22,7 +22,7 @@ _UNSPACED_SCRIPTS = (
 )
 _LINKS = "-+/_\u2010\u2011\u2212"  # in a coarse token, anywhere
 _INNERS = ".,:'\u2019"  # in a coarse token, only between letters or digits
-_BATCH_CHARACTERS = 1 << 20
+_BATCH_CHARACTERS = 1 << 18
 
 _STOPS = frozenset(".?!")
 _FULL_STOPS = frozenset("\u3002\uff01\uff1f\uff61")  # Chinese and Japanese: no space follows
