@@ -95,3 +95,9 @@ def test_shifted_offsets_are_refused(text, mention, score):
     result = score(pubtator(text), pubtator(text, mention))
     assert (result.code, result.out) == (1, "")
     assert "seem to be shifted" in result.err
+
+
+def test_a_blank_token_may_be_dropped(score):
+    gold = "in\tO\n \tO\nOslo\tB-LOC\n \tO\n\n \tO\n\nAnna\tB-PER\n \tO\n"
+    found = columns("in Oslo/B-LOC", "Anna/B-PER")
+    assert score(gold, found).totals == score(found, gold).totals == [2, 2, 2]

@@ -66,16 +66,19 @@ def run(bench):
         peer = bench.command([*seqscore, *files], repeat=4, env=env)
         bench.record(f"`nerblend score`, {title}", ours, peer, "seqscore", 2)
 
-    files = [gold, systems[0]]
-    larger = [path.with_suffix(".large") for path in files]
-    for path, large in zip(files, larger, strict=True):
-        text = path.read_text()  # each copy has words of its own
-        large.write_text("".join(text.replace("\t", f"{copy}\t") for copy in range(10)))
-    growth(bench, "JNLPBA's test set, as tokens", files, larger)
+    once, tenfold = ([token_copies(path, n) for path in (gold, systems[0])] for n in (1, 10))
+    growth(bench, "JNLPBA's test set, as tokens", once, tenfold)
 
     names = "bc5cdr/CDR_TestSet.PubTator.txt", "bc5cdr-systems/dnorm.PubTator"
     once, tenfold = ([offset_copies(bench, name, n) for name in names] for n in (1, 10))
     growth(bench, "BC5CDR's test set, as offsets in another order", once, tenfold)
+
+
+def token_copies(source, copies):
+    """Each copy has words of its own."""
+    text, path = source.read_text(), source.with_suffix(f".{copies}.iob2")
+    path.write_text("".join(text.replace("\t", f"{copy}\t") for copy in range(copies)))
+    return path
 
 
 def offset_copies(bench, name, copies):

@@ -59,3 +59,13 @@ def test_styles():
 def test_sentences(parts, style):
     found = cut("".join(parts), style).replace(" ", "").split("|")
     assert found == ["".join(part.split()) for part in parts]
+
+
+@pytest.mark.parametrize("style", ["fine", "coarse"])
+def test_a_script_without_spaces_gets_a_token_a_character(style):
+    corpus = tokenise(["IBM在雾港。他说「好。」ที่นี่ 서울에 cafe\u0301"], ["1"], style)
+    assert corpus.sentences() == [
+        ["IBM", "在", "雾", "港", "。"],
+        ["他", "说", "「", "好", "。", "」"],
+        ["ที่", "นี่", "서울에", "cafe\u0301"],
+    ]

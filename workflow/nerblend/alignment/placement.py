@@ -39,7 +39,10 @@ class Placement:
     def covered(self) -> Flags:
         """For each token of the target, whether the source has it."""
         starts, ends = (np.sort(self.blocks[:, column]) for column in (2, 3))
-        tokens = self.target.edges[:-1]
+        edges, corpus = self.target.edges, self.target.corpus
+        opening = edges[corpus.sentence_starts][corpus.sentence_of]
+        # A blank token goes with the letter before it, or else the one after it.
+        tokens = np.maximum(np.minimum(edges[:-1], edges[1:] - 1), opening).clip(max=edges[-1] - 1)
         return np.searchsorted(starts, tokens, "right") > np.searchsorted(ends, tokens, "right")
 
     @cached_property

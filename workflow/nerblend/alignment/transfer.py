@@ -21,7 +21,7 @@ def transfer(
 ) -> tuple[Mentions, list[Note]]:
     """The mentions of `found` on the reference's text, and every note on reading them.
 
-    Two files of tokens must have the same tokens, unless `any_tokens` will do.
+    Two files of tokens must have the same tokens, unless `any_tokens` will do, but for blank ones.
     """
     ours, theirs = found.corpus, reference.corpus
     if not (found.has_words and reference.has_words):
@@ -31,12 +31,16 @@ def transfer(
         return _by_characters(found, reference)
     elif (fault := token_fault(ordered := in_order_of(found, reference), reference)) is None:
         found, notes = ordered, respellings(ordered, reference)
-    elif any_tokens and len(ours) != len(theirs):
+    elif len(ours) != len(theirs) and (any_tokens or _solid_tokens(ours) == _solid_tokens(theirs)):
         return _by_characters(found, reference)
     else:
         raise mismatch(ordered, fault, reference, fault)
     spans, repairs = on_sentences_of(found, reference)
     return theirs.mentions(spans), [*found.notes, *notes, *repairs]
+
+
+def _solid_tokens(corpus: Corpus) -> int:
+    return int(np.count_nonzero(corpus.words.map(str.strip).lengths()))
 
 
 def _by_characters(found: Labelled, reference: Labelled) -> tuple[Mentions, list[Note]]:

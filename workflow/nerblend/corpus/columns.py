@@ -1,7 +1,7 @@
 """A string for each token, stored as distinct values and an index into them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -27,9 +27,14 @@ class Column:
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Column":
         """Number the strings in order of first appearance."""
+        return cls.of_blocks([strings])
+
+    @classmethod
+    def of_blocks(cls, blocks: Iterable[Sequence[str]]) -> "Column":
+        """Like `of`, for one or more blocks of strings that are made as they are needed."""
         index: dict[str, int] = defaultdict(count().__next__)
-        ids = np.fromiter(map(index.__getitem__, strings), np.int32, len(strings))
-        return cls(tuple(index), ids)
+        ids = [np.fromiter(map(index.__getitem__, block), np.int32, len(block)) for block in blocks]
+        return cls(tuple(index), np.concatenate(ids))
 
     @classmethod
     def concatenate(cls, columns: Sequence["Column"]) -> "Column":

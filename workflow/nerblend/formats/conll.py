@@ -30,7 +30,7 @@ NOT_IDS = ("-X-", "O", "_", "-DOCSTART-")  # what fills the other columns of -DO
 _TOKEN, _BLANK, _COMMENT, _DOCUMENT = range(4)
 _KEY_AND_VALUE = re.compile(r"#+ +[^\s=][^\t=]*=")
 _HEADER_LINES = 8
-_BLOCK_CHARACTERS = 1 << 20  # small enough for its lines to stay in the cache
+_BLOCK_CHARACTERS = 1 << 14  # small enough for its lines to stay in the cache
 
 
 def parse_conll(
@@ -74,14 +74,13 @@ def with_blank_words(words: Column, path: Path, lines: Integers) -> tuple[Column
     return words, [Note("blank tokens, kept", "", path, line) for line in where]
 
 
-def _distinct_lines(text: str) -> Column:
+def _blocks_of_lines(text: str) -> Iterator[list[str]]:
     """A block at a time, so that a string for every line never exists at once."""
-    blocks, start = [], 0
+    start = 0
     while (end := text.find("\n", start + _BLOCK_CHARACTERS)) >= 0:
-        blocks.append(Column.of(text[start:end].split("\n")))
+        yield text[start:end].split("\n")
         start = end + 1
-    last = Column.of(text[start:].split("\n"))
-    return Column.concatenate([*blocks, last]) if blocks else last
+    yield text[start:].split("\n")
 
 
 class _Table:
@@ -90,7 +89,7 @@ class _Table:
     def __init__(self, text: str, path: Path, options: ReadOptions, labelled: bool) -> None:
         self.path, self.options = path, options
         self.notes: list[Note] = []
-        distinct = _distinct_lines(checked_lines(text, path, MAX_TOKEN_LINE))
+        distinct = Column.of_blocks(_blocks_of_lines(checked_lines(text, path, MAX_TOKEN_LINE)))
         self.row_of, self.rows = distinct.ids, split_cells(distinct.values, is_csv(path, options))
         self.kind = self._kinds(distinct.values, labelled)
         header = self._take_header()

@@ -13,6 +13,7 @@ from nerblend.files import read_text
 from nerblend.formats.biocreative import sentences_beside
 from nerblend.formats.brat import files_of
 from nerblend.formats.documents import Collection, Document, to_documents, to_labelled
+from nerblend.formats.garbage import collection_paused
 from nerblend.formats.labelled import Labelled, log, report
 from nerblend.formats.limits import quoted
 from nerblend.formats.options import DEFAULTS, ReadOptions
@@ -38,6 +39,7 @@ def read(source: Given, options: ReadOptions = DEFAULTS) -> Labelled:
     return labelled
 
 
+@collection_paused()
 def read_quietly(
     source: Given, options: ReadOptions = DEFAULTS, gold: Labelled | None = None
 ) -> Labelled:
@@ -48,6 +50,7 @@ def read_quietly(
     return as_labelled(load(source, options, gold), source, options)
 
 
+@collection_paused()
 def read_all(
     sources: Mapping[str, Given | Content],
     options: ReadOptions = DEFAULTS,
