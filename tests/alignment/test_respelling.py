@@ -101,3 +101,16 @@ def test_a_blank_token_may_be_dropped(score):
     gold = "in\tO\n \tO\nOslo\tB-LOC\n \tO\n\n \tO\n\nAnna\tB-PER\n \tO\n"
     found = columns("in Oslo/B-LOC", "Anna/B-PER")
     assert score(gold, found).totals == score(found, gold).totals == [2, 2, 2]
+
+
+def test_the_advice_for_other_tokens_works(score, nerblend, tmp_path):
+    gold, found = (
+        columns("IL-2/B-X binds", "It does"),
+        columns("IL/B-X -/I-X 2/I-X binds", "It does"),
+    )
+    assert "convert the file to .pubtator" in score(gold, found).err
+    assert score(gold, nerblend("convert", tmp_path / "found", "--to", "pubtator").out).totals == [
+        1,
+        1,
+        1,
+    ]

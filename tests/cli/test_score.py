@@ -72,3 +72,9 @@ def test_a_pipe_works_and_no_heavy_library_loads(files):
     loaded = {line.split()[-1] for line in done.stderr.decode().splitlines()}
     assert "numpy" in loaded
     assert not loaded & {"pandas", "scipy", "numba", "matplotlib", "rich"}
+
+
+def test_the_example_in_the_manual_runs(nerblend, monkeypatch):
+    monkeypatch.chdir(EXPECTED.parents[1])
+    command = Path("docs/scoring.md").read_text().split("```sh\n")[1].splitlines()[0]
+    assert nerblend(*command.split()[1:]).out.splitlines()[-1].split()[:2] == ["alder", "all"]

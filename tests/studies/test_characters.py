@@ -2,8 +2,9 @@
 
 import json
 
+from nerblend.alignment.align import read_aligned
 from nerblend.formats.read import read_quietly
-from nerblend.studies.combination.inputs import read_pool
+from nerblend.studies.combination.inputs import make_pool
 from nerblend.studies.combination.parts import join
 from nerblend.studies.combination.pool import load_pool, save_pool
 from nerblend.studies.combination.study import pool_blocks
@@ -14,7 +15,6 @@ FILES = {
     "gold": [[4, 9, "all"], [4, 14, "DNA"]],
     "both": [[4, 9, "all"], [4, 14, "DNA"]],
     "part": [[5, 9, "all"], [4, 14, "DNA"]],
-    "alternatives": [[5, 9, "all"]],
 }
 EXACT = ["gold", "found", "exact"]
 
@@ -25,7 +25,7 @@ def test_a_pool_keeps_nested_and_partial_mentions(tmp_path):
         records = (json.dumps({"id": i, "text": TEXT, "spans": spans}) for i in "ab")
         paths[name] = save(tmp_path / name, "\n".join(records))
     systems = [str(paths["part"]), str(paths["both"])]
-    pool, _ = read_pool("p", paths["gold"], systems, None, alternatives=paths["alternatives"])
+    pool, _ = make_pool("p", read_aligned(paths["gold"], systems))
     save_pool(tmp_path / "pool.zip", pool, {})
     tables = join(pool_blocks(load_pool(tmp_path / "pool.zip")[0], {}, None)[0])
 
@@ -35,14 +35,13 @@ def test_a_pool_keeps_nested_and_partial_mentions(tmp_path):
 
     assert rows("systems", "system", "type == 'all'") == [("both", [4, 4, 4]), ("part", [4, 4, 2])]
     assert dict(rows("systems", "type", "system == 'part'"))["all (type)"] == [2, 2, 0]
-    assert dict(rows("subsets", "system", "subset == 'with-alternatives'"))["part"] == [4, 4, 4]
     assert dict(rows("scores", "method", "type == 'all'"))["oracle-span"] == [4, 4, 4]
     example = tables["examples"].query("system == 'part'").iloc[0]
     assert example[["kind", "text", "gold_text"]].tolist() == ["boundary", "TERT", "hTERT"]
 
 
 def test_the_gold_of_a_gene_study_keeps_every_mention(nerblend, mirror, tmp_path):
-    (papers,) = {path.parent for path in mirror.glob("cellfinder/**/*.ann")}
+    papers = mirror / "cellfinder"
     names, related = tmp_path / "names.jsonl", tmp_path / "related.jsonl"
     settings = json.dumps({"types": ["GeneProtein"]})
     nerblend("step", "gene-gold", papers, "-o", names, "--related", related, "--settings", settings)
