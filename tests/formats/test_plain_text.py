@@ -53,6 +53,7 @@ TABLES = {
     "index.csv": FRAME.assign(year=2001, group="O").to_csv(),
     "excel.csv": "\ufeffsep=;\r\n" + FRAME.to_csv(index=False, sep=";", lineterminator="\r\n"),
     "title.csv": "My abstracts,\n,\n" + FRAME.to_csv(index=False),
+    "lists.csv": FRAME.rename(columns={"Text": "abstract"}).assign(mesh="['a']").to_csv(),
     "piped": FRAME.to_csv(index=False),
     "a.tsv": FRAME.to_csv(index=False, sep="\t"),
     "bare.tsv": FRAME.to_csv(index=False, sep="\t", header=False),

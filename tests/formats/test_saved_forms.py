@@ -215,6 +215,7 @@ REFUSALS = {
     "utf-16-no-mark": ("a\tO\n".encode("utf-16-le"), 1, "not UTF-8"),
     "long-line": ("a O\n" + "a" * (limits.MAX_TOKEN_LINE + 1), 2, "longer than the limit"),
     "many-types": ("".join(f"a B-t{i}\n" for i in range(1001)), 1001, "over the limit"),
+    "one-string": ('{"tokens": "a b", "tags": ["O", "O"]}', 1, "a list of strings"),
     "class-numbers": ('{"tokens": ["a"], "tags": [0]}', 1, "class numbers"),
     "uneven-record": (
         '{"tokens": ["a"], "tags": ["O"]}\n{"tokens": ["a"], "tags": []}',

@@ -101,7 +101,7 @@ class File:
         if (
             form != "conll"
             and options.token_column is None
-            and (lists := rows_of_lists(text, path))
+            and (lists := rows_of_lists(text, path, need_tokens=True))
         ):
             content = _from_lists(*lists, path, options, annotations=False)
             return content.corpus if isinstance(content, Labelled) else content

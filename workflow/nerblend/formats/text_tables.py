@@ -144,12 +144,19 @@ def holds_labels(cells: Sequence[str]) -> bool:
     )
 
 
-def rows_of_lists(text: str, path: Path) -> tuple[list[str], Rows] | None:
-    """The header and rows of a table in which a cell holds all the labels of a sentence or text."""
+def rows_of_lists(
+    text: str, path: Path, need_tokens: bool = False
+) -> tuple[list[str], Rows] | None:
+    """The header and rows of a table in which a cell holds all the labels of a sentence or text.
+
+    With `need_tokens`, only if its rows are cut into tokens.
+    """
     for separator, ((_, header), *sample) in _samples(text, path):
-        columns = ([c[i] for _, c in sample if i < len(c)] for i in range(len(header)))
-        is_header = len(header) > 1 and (_find(_TEXT, header) or _find(_TOKEN, header))
-        if is_header and any(holds_lists(cells) or holds_labels(cells) for cells in columns):
+        if len(header) < 2 or not (_find(_TEXT, header) or _find(_TOKEN, header)):
+            continue
+        columns = [[c[i] for _, c in sample if i < len(c)] for i in range(len(header))]
+        lists = [columns[i] for i in _find(_TOKEN, header)] if need_tokens else columns
+        if any(map(holds_lists, lists)) or any(map(holds_labels, columns)):
             rows = _rows(checked_lines(text, path, MAX_DOCUMENT_LINE), path, separator)
             return header, _full(rows[1:], len(header), path)
     return None

@@ -35,6 +35,8 @@ class Keys:
                     self.examples[key] = value
         self.tokens = next((key for key in TOKENS if isinstance(self._item(key), str)), None)
         self.text = next((key for key in _TEXT if isinstance(records[0].get([key]), str)), None)
+        if not (self.tokens or self.text) and isinstance(records[0].get(TOKENS), str):
+            raise records[0].error("the tokens must be a list of strings, not one string.")
         self.shapes = {key: shape for key in self.examples if (shape := self._shape(key))}
 
     def _item(self, key: str) -> Any:
