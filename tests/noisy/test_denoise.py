@@ -3,11 +3,12 @@ import pytest
 from scipy.stats import betabinom, binom
 
 from nerblend.corpus.tokenise import tokenise
-from nerblend.noisy.denoise import _log_beta_binomial, denoise
-from nerblend.noisy.evidence import Evidence
-from nerblend.noisy.gazetteer import Gazetteer
-from nerblend.noisy.matching import find_names, gene_spans, longest, name_key
-from nerblend.noisy.terms import repeats
+from nerblend.noisy.abbreviations import other_uses
+from nerblend.noisy.denoise import follow_abbreviations
+from nerblend.noisy.gazetteer import GeneNames
+from nerblend.noisy.list_estimates import _log_beta_binomial, from_lists
+from nerblend.noisy.matched import MatchedText
+from nerblend.noisy.matching import covered, find_names, gene_spans, longest, name_key
 
 SYMBOLS = [f"ABC{number}" for number in range(1, 21)]
 NAMES = [
@@ -19,7 +20,7 @@ NAMES = [
     ("egf", "p85"),
     ("cftr", "p85"),
 ]
-GAZETTEER = Gazetteer.of(NAMES)
+GAZETTEER = GeneNames.of(NAMES)
 
 
 def denoised(text, *listed):
@@ -29,8 +30,9 @@ def denoised(text, *listed):
     is_ours = corpus.document_of == 0
     texts = np.array(spans.strings(corpus.words))
     spans = spans.take(np.where(is_ours[spans.start], np.isin(texts, listed), texts != "was"))
-    evidence = Evidence.gather(corpus, GAZETTEER)
-    names, doubtful = denoise(evidence, longest(spans), relabel=True, expand=True)
+    matched = MatchedText.of(corpus, GAZETTEER)
+    estimate = follow_abbreviations(matched, from_lists(matched, longest(spans), relabel=True))
+    names, doubtful = estimate.names, estimate.doubtful & ~covered(estimate.names, len(corpus))
     words = corpus.words
     return names.take(is_ours[names.start]).strings(words), words.take(doubtful & is_ours).strings()
 
@@ -76,15 +78,16 @@ def test_an_unknown_long_form_with_a_gene_s_head_word_is_not_taught_as_other():
 
 
 def test_a_term_repeats_within_its_document_only():
-    corpus = tokenise(["Oct-4 and WAS: OCT4 was there.", "Oct4 and WAS."], ["1", "2"])
-    found, source = repeats(corpus, gene_spans(np.array([0, 4]), np.array([3, 5])))
+    corpus = tokenise(["Oct-4 and WAS: oct-4 was there.", "Oct-4 and WAS."], ["1", "2"])
+    found, source = other_uses(corpus, gene_spans(np.array([0, 4]), np.array([3, 5])))
     pairs = sorted(zip(found.strings(corpus.words), source.tolist(), strict=True))
-    assert pairs == [("OCT4", 0), ("Oct - 4", 0), ("WAS", 1)]
+    assert pairs == [("Oct - 4", 0), ("WAS", 1), ("oct - 4", 0)]
 
 
 def test_a_word_s_usual_neighbour_is_shown_at_all_its_uses():
     corpus = tokenise(["hES cells grew. Our hES cells and hES died.", "hES lines"], ["1", "2"])
-    usual = np.array(Evidence.gather(corpus, GAZETTEER).columns()["usually-after"].strings())
+    text = MatchedText.of(corpus, GAZETTEER)
+    usual = np.array(text.columns(text.matches)["usually-after"].strings())
     assert usual[np.array(corpus.words.strings()) == "hES"].tolist() == ["cells"] * 3 + [""]
 
 

@@ -133,6 +133,14 @@ def test_ids_that_a_spreadsheet_formatted(saved, number):
     assert pairs(read_article_genes(saved(f"{number}\tY1.234\n"))) == "12345678:Y1.234"
 
 
+@pytest.mark.parametrize("gene", ["7.157", "7,157", "7 157", "7'157", "7157,00", "7.157,00"])
+def test_a_formatted_gene_id_keeps_its_names(saved, gene):
+    assert pairs(read_article_genes(saved(f"11\t{gene}\n"))) == "11:7157"
+    assert pairs(read_gene_names(saved(f"{gene}\tTP53\n"))) == "7157:TP53"
+    ncbi = f"#tax_id\tGeneID\tPubMed_ID\n9.606\t{gene}\t12.345.678\n"
+    assert pairs(read_article_genes(saved(ncbi), {"9606"})) == "12345678:7157"
+
+
 def test_r_data(tmp_path):
     frame = pd.DataFrame({"#tax_id": [9, 9], "GeneID": [1, 2], "PubMed_ID": [11.0, 30000000.0]})
     path = tmp_path / "lists.rda"

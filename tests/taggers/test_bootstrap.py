@@ -9,7 +9,7 @@ from nerblend.corpus import Spans
 from nerblend.corpus.tokenise import tokenise
 from nerblend.errors import InputError
 from nerblend.evaluation.scores import f_score
-from nerblend.noisy.gazetteer import Gazetteer
+from nerblend.noisy.gazetteer import GeneNames
 from nerblend.noisy.lists import GeneLists
 from nerblend.taggers import registry
 from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
@@ -36,7 +36,7 @@ def articles(symbols, count):
 
 def fitted(threads=1):
     corpus, listed, _ = articles(SYMBOLS[:120], 150)
-    return Bootstrap(BootstrapSettings(), threads).fit(corpus, listed, Gazetteer.of(NAMES.values))
+    return Bootstrap(BootstrapSettings(), threads).fit(corpus, listed, GeneNames.of(NAMES.values))
 
 
 @pytest.fixture(scope="module")

@@ -7,6 +7,7 @@ from nerblend.errors import InputError
 
 if TYPE_CHECKING:
     from nerblend.api.blending import blend as blend
+    from nerblend.api.bootstrapping import bootstrap as bootstrap
     from nerblend.api.combining import combine as combine
     from nerblend.api.comparing import compare as compare
     from nerblend.api.error_lists import list_errors as list_errors
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from nerblend.api.tagging import train as train
 
 _API_MODULES = {
+    "bootstrap": "bootstrapping",
     "combine": "combining",
     "compare": "comparing",
     "figures": "figures",

@@ -12,8 +12,10 @@ def learns(wildcards):
 
 
 def own_files(wildcards):
-    """A tagger's scripts and folders, so that a change to one reruns it."""
+    """A tagger's scripts, folders or dictionary, so that a change to one reruns it."""
     paths = OUTSIDE[wildcards.tagger].files() if wildcards.tagger in OUTSIDE else []
+    if (settings := CONFIG.taggers[wildcards.tagger])["kind"] == "dictionary":
+        paths = filter(None, [settings.get("dictionary")])
     paths = list(map(str, paths))
     return paths + companions(paths)
 

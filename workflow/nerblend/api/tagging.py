@@ -52,7 +52,7 @@ class Model:
         elif options:
             raise InputError(f"`{min(options)}` is an option for reading a file; give a Path.")
         else:
-            keys, strings = _keyed(texts)
+            keys, strings = keyed_texts(texts)
             corpus = tokenise(strings, list(map(str, range(len(keys)))), self.core.style)
             keys = [keys[int(number)] for number in corpus.document_ids]
             corpus = replace(corpus, document_ids=tuple(map(str, keys)))
@@ -126,7 +126,7 @@ def parsing_of(parse: File | Sequence[File] | None, parser: File | None) -> Pars
     return Parsing(list(map(Path, files)), None if parser is None else os.fspath(parser))
 
 
-def _keyed(texts: Any) -> tuple[list[Any], list[str]]:
+def keyed_texts(texts: Any) -> tuple[list[Any], list[str]]:
     advice = "give a string, a list or a dict of strings, or a Path"
     if isinstance(texts, str):
         texts = [texts]

@@ -1,4 +1,4 @@
-"""`nerblend bootstrap`: train the gene tagger that needs no gold labels."""
+"""`nerblend bootstrap`: train a tagger with no gold labels."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,34 +6,72 @@ from typing import Annotated
 import typer
 
 from nerblend.cli.options import reading
+from nerblend.corpus import Corpus, Spans
+from nerblend.errors import InputError
 from nerblend.files import refuse_overwrite
-from nerblend.formats.labelled import ReadOptions
+from nerblend.formats.options import ReadOptions
 from nerblend.settings import from_json
+
+DictionaryFile = Annotated[
+    Path | None, typer.Option(help="A type and a name on each line, in either order.")
+]
+OnlyType = Annotated[
+    str | None, typer.Option("--type", help="The type of a dictionary that is a plain list.")
+]
 
 
 @reading
 def command(
     options: ReadOptions,
-    noisy: Annotated[Path, typer.Argument(help="A corpus from `nerblend annotate`.")],
-    names: Annotated[Path, typer.Option(help="The names of all of the organism's genes.")],
+    texts: Annotated[
+        list[Path],
+        typer.Argument(help="Text in any format; with --names, the output of `nerblend annotate`."),
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model, for `nerblend tag`.")],
-    settings: Annotated[str, typer.Option(help="JSON; see docs/genes.md.")] = "{}",
+    dictionary: DictionaryFile = None,
+    other_names: Annotated[
+        Path | None, typer.Option(help="More names, one on each line, whose types are unknown.")
+    ] = None,
+    only_type: OnlyType = None,
+    names: Annotated[
+        Path | None, typer.Option(help="For gene lists: the names of all of the organism's genes.")
+    ] = None,
+    settings: Annotated[str, typer.Option(help="JSON; see docs/dictionaries.md.")] = "{}",
+    threads: Annotated[int, typer.Option(min=1, help="The model is the same for any number.")] = 1,
 ) -> None:
-    """Train the bootstrap gene tagger, which needs no gold labels and no parser.
+    """Train a tagger from a dictionary or from gene lists, with no gold labels and no parser.
+
+    With --dictionary, labels in TEXTS are not read.
 
     \b
-    Example:
+    Examples:
+      nerblend bootstrap abstracts/*.txt --dictionary names.tsv -o names.model
+      nerblend bootstrap abstracts.PubTator --dictionary drugs.txt --type Drug -o drugs.model
       nerblend bootstrap noisy.iob2 --names Homo_sapiens.gene_info.gz -o genes.model
     """
     from nerblend.corpus.tokenise import style_of
-    from nerblend.formats.read import read
-    from nerblend.noisy.databases.read import read_gene_names
-    from nerblend.noisy.gazetteer import Gazetteer
+    from nerblend.formats.read import input_files, read, read_corpus
+    from nerblend.noisy.dictionary_files import load_dictionary
     from nerblend.taggers import registry
     from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
 
-    refuse_overwrite(output, [noisy, names])
-    tagger = Bootstrap(BootstrapSettings.parse(from_json(settings)))
-    training = read(noisy, options)
-    tagger.fit(training.corpus, training.spans, Gazetteer.of(read_gene_names(names).to_numpy()))
-    registry.save(output, tagger, style_of(training.corpus.words))
+    refuse_overwrite(output, [*input_files(texts), dictionary, other_names, names])
+    tagger = Bootstrap(BootstrapSettings.parse(from_json(settings)), threads)
+    if dictionary and not names:
+        known = load_dictionary(dictionary, only_type, other_names)
+        corpus = Corpus.concatenate([read_corpus(path, options) for path in texts])
+        tagger.fit_dictionary(corpus, known)
+    elif names and not (dictionary or other_names or only_type):
+        from nerblend.noisy.databases.read import read_gene_names
+        from nerblend.noisy.gazetteer import GeneNames
+
+        parts = [read(path, options) for path in texts]
+        corpus = Corpus.concatenate([part.corpus for part in parts])
+        listed = Spans.concatenate([p.spans for p in parts], [len(p.corpus) for p in parts])
+        tagger.fit(corpus, listed, GeneNames.of(read_gene_names(names).to_numpy()))
+    else:
+        raise InputError(
+            "give either --dictionary, or --names for a corpus that `nerblend annotate` labelled "
+            "from gene lists. --other-names and --type go with --dictionary."
+        )
+    registry.save(output, tagger, style_of(corpus.words))

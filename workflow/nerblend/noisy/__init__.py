@@ -1,1 +1,1 @@
-"""Training data labelled from gene lists."""
+"""Training data labelled from a dictionary, or from articles' gene lists."""

@@ -30,6 +30,17 @@ def training_articles(corpus: Corpus, lists: GeneLists, tests: Sequence[Corpus])
     return kept
 
 
+def outside_tests(corpus: Corpus, tests: Sequence[Corpus]) -> Corpus:
+    """The documents whose text is in none of `tests`. Their ids may be mere numbers."""
+    if not tests:
+        return corpus
+    shared = shared_documents(corpus, *tests)
+    if shared.all():
+        raise InputError("every document is in a test corpus; give other texts.")
+    log.info("Left out %d documents that are in a test corpus.", shared.sum())
+    return corpus.subset(~shared[corpus.document_of])
+
+
 def _in_tests(corpus: Corpus, tests: Sequence[Corpus]) -> Flags:
     """For each token, whether a test corpus has its article, by PubMed id or by text."""
     ids = {name for test in tests for name in test.document_ids}

@@ -1,6 +1,7 @@
-"""Every name of every gene of an organism, and how closely a stretch of text matches one."""
+"""Known names, and how closely a stretch of text matches one."""
 
 import re
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,14 +10,14 @@ from functools import cached_property
 import numpy as np
 
 from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
-from nerblend.noisy.matching import find_names, gene_spans, is_balanced, letters
+from nerblend.noisy.matching import GENE, among, find_names, is_balanced, letters, longest, untyped
 
 LONG_NAME = 9  # letters; a name this long seldom matches by chance
 PHRASE = "phrase"  # how a long name of several words matches
 
 _GREEK = re.compile("alpha|beta|gamma|delta|epsilon|kappa|zeta")
 _AFFIXED = re.compile(r"[a-z]([A-Z]\w{2,})|([A-Z][a-z]+\d+)p")
-_SEPARATOR = re.compile(r" (?:[,;:=<>%]|\.(?! \d))")
+SEPARATOR = re.compile(r" (?:[,;:=<>%]|\.(?! \d))")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,24 +34,17 @@ class Matches:
     def is_kind(self, word: str) -> Flags:
         return np.array([word in kind.split() for kind in self.kind.values], bool)[self.kind.ids]
 
+    def longest(self) -> "Matches":
+        """In order, and without overlaps."""
+        return self.take(among(self.spans, longest(self.spans)))
+
 
 @dataclass(frozen=True, eq=False)
-class Gazetteer:
-    """`status` maps the letters of each name, in their case, to symbol, synonym or shared."""
+class Gazetteer(ABC):
+    """`status` maps the letters of each name, in their case, to what is known about it."""
 
     status: Mapping[str, str]
-
-    @classmethod
-    def of(cls, names: Iterable[Sequence[str]]) -> "Gazetteer":
-        """From (gene, name) rows. A gene's first name is its symbol."""
-        rows = [(gene, spelt) for gene, name in names if (spelt := letters(name))]
-        symbols = {spelt.lower() for spelt in dict(reversed(rows)).values()}
-        owners = Counter(key for _, key in {(gene, spelt.lower()) for gene, spelt in rows})
-
-        def status(key: str) -> str:
-            return "symbol" if key in symbols else "shared" if owners[key] > 1 else "synonym"
-
-        return cls({spelt: status(spelt.lower()) for _, spelt in rows})
+    types: tuple[str, ...] = GENE
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
@@ -64,7 +58,7 @@ class Gazetteer:
         end = np.concatenate([part.spans.end for part in parts])
         first = np.unique(start * (len(corpus) + 1) + end, return_index=True)[1]
         return Matches(
-            gene_spans(start, end).take(first),
+            untyped(start, end).take(first),
             np.concatenate([part.name for part in parts])[first],
             Column.concatenate([part.kind for part in parts]).take(first),
         )
@@ -74,6 +68,30 @@ class Gazetteer:
         matches = Matches(spans, name, Column.of(spans.strings(corpus.words)).map(self._kind))
         plausible = np.array(list(map(bool, matches.kind.values)), bool)[matches.kind.ids]
         return matches.take(plausible & is_balanced(corpus, spans))
+
+    @abstractmethod
+    def _plainer(self, word: str) -> str:
+        """Another form in which a word may match."""
+
+    @abstractmethod
+    def _kind(self, text: str) -> str:
+        """Words that describe the match of this text, status first; none for a chance match."""
+
+
+class GeneNames(Gazetteer):
+    """Every name of every gene of an organism. A name's status is symbol, synonym or shared."""
+
+    @classmethod
+    def of(cls, names: Iterable[Sequence[str]]) -> "GeneNames":
+        """From (gene, name) rows. A gene's first name is its symbol."""
+        rows = [(gene, spelt) for gene, name in names if (spelt := letters(name))]
+        symbols = {spelt.lower() for spelt in dict(reversed(rows)).values()}
+        owners = Counter(key for _, key in {(gene, spelt.lower()) for gene, spelt in rows})
+
+        def status(key: str) -> str:
+            return "symbol" if key in symbols else "shared" if owners[key] > 1 else "synonym"
+
+        return cls({spelt: status(spelt.lower()) for _, spelt in rows})
 
     def _plainer(self, word: str) -> str:
         """Without the affix of `hDaxx` or `Nas1p`, and with `B` for the `beta` of `LHbeta`."""
@@ -87,17 +105,17 @@ class Gazetteer:
         if len(spelt) < 2 or spelt.isdigit():
             return ""
         status = self._by_key[spelt.lower()]
-        if _SEPARATOR.search(text) and len(spelt) < 2 * LONG_NAME:
+        if SEPARATOR.search(text) and len(spelt) < 2 * LONG_NAME:
             return ""
         if len(spelt) >= LONG_NAME and not spelt.isupper():
             return f"{status} {PHRASE if len(words) > 1 else 'word'}"
         is_exact = spelt in self.status
-        if not is_exact and "-" not in words and len(words) > 1 and any(map(_is_prose, words)):
+        if not is_exact and "-" not in words and len(words) > 1 and any(map(is_prose, words)):
             return ""
         case = "lower" if spelt.islower() else "initial" if spelt.istitle() else "upper"
         size = "numbered" if len(spelt) > 2 and not spelt.isalpha() else min(len(spelt), 4)
         return f"{status} {'exact' if is_exact else 'recased'} {case} {size}"
 
 
-def _is_prose(word: str) -> bool:
+def is_prose(word: str) -> bool:
     return word.isascii() and word.isalpha() and word.islower() and not _GREEK.fullmatch(word)

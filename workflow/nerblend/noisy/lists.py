@@ -8,7 +8,8 @@ import pandas as pd
 
 from nerblend.corpus import Corpus, Flags, Spans
 from nerblend.errors import InputError
-from nerblend.noisy.matching import find_names, longest, name_key
+from nerblend.noisy.databases.plain import plain_id
+from nerblend.noisy.matching import find_names, gene_spans, longest, name_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +21,15 @@ class GeneLists:
 
     def covers(self, articles: Sequence[str]) -> Flags:
         """Which of these articles have a list."""
-        return np.asarray(pd.Index(articles, dtype=str).isin(self.genes["article"]))
+        return np.asarray(
+            pd.Index(list(map(plain_id, articles)), dtype=str).isin(self.genes["article"])
+        )
 
     def label(self, corpus: Corpus) -> Spans:
         """The longest matches, in each document, of the names of its own genes."""
-        documents = pd.DataFrame({"article": pd.array(corpus.document_ids, str)})
+        documents = pd.DataFrame(
+            {"article": pd.array(list(map(plain_id, corpus.document_ids)), str)}
+        )
         listed = documents.reset_index(names="document").merge(self.genes)
         names = self.names[self.names["gene"].isin(listed["gene"])]
         spelt = np.array([name_key(name) for name in names["name"].tolist()], object)
@@ -35,11 +40,11 @@ class GeneLists:
         is_listed = np.isin(
             document * len(keys) + key, wanted["document"] * len(keys) + wanted["key"]
         )
-        return longest(spans.take(is_listed))
+        return longest(gene_spans(spans.start, spans.end).take(is_listed))
 
     def check(self, articles: Sequence[str]) -> None:
         """Refuse lists that can label none of these articles, and say why."""
-        listed = self.genes[self.genes["article"].isin(articles)]
+        listed = self.genes[self.genes["article"].isin(list(map(plain_id, articles)))]
         if listed.empty:
             raise InputError(
                 f"the gene list matches no article: it has ids such as "

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
+from nerblend.features.agreement import joined
 
-TYPES = ("Gene",)
+GENE = ("Gene",)
 
 _GREEK = str.maketrans(
     {
@@ -34,8 +35,30 @@ def name_key(text: str) -> str:
     return letters(text).lower()
 
 
+def untyped(start: Integers, end: Integers) -> Spans:
+    """Stretches of text whose type is unknown or does not matter."""
+    return Spans(start, end, np.zeros_like(start), ("name",))
+
+
 def gene_spans(start: Integers, end: Integers) -> Spans:
-    return Spans(start, end, np.zeros_like(start), TYPES)
+    return Spans(start, end, np.zeros_like(start), GENE)
+
+
+def typed(spans: Spans, kinds: Integers, types: tuple[str, ...]) -> Spans:
+    return Spans(spans.start, spans.end, kinds, types)
+
+
+def among(spans: Spans, others: Spans) -> Flags:
+    """Whether `others` has each span, with any type."""
+    width = np.int64(max(spans.end.max(initial=0), others.end.max(initial=0))) + 1
+    return np.isin(spans.start * width + spans.end, others.start * width + others.end)
+
+
+def covered(spans: Spans, length: int) -> Flags:
+    """Which of `length` tokens lie in a span."""
+    inside = np.zeros(length, bool)
+    inside[spans.tokens()] = True
+    return inside
 
 
 def find_names(corpus: Corpus, keys: Sequence[str]) -> tuple[Spans, Integers]:
@@ -59,7 +82,7 @@ def find_names(corpus: Corpus, keys: Sequence[str]) -> tuple[Spans, Integers]:
         first, last = first[grows], last[grows] + 1
         runs = _joined(Column(runs.values, runs.ids[grows]), Column(spelt.values, words[last]))
     start, end, number = np.concatenate(found, axis=1)
-    return gene_spans(start, _closed(corpus, start, end)), number
+    return untyped(start, _closed(corpus, start, end)), number
 
 
 def _look_up(runs: Sequence[str], keys: Sequence[str]) -> Integers:
@@ -106,9 +129,10 @@ def over_tokens(reduction: np.ufunc, values: np.ndarray, spans: Spans) -> np.nda
 
 
 def longest(*candidates: Spans) -> Spans:
-    """The names that no longer chosen one overlaps, in order; of two as long, the earlier wins."""
-    start = np.concatenate([spans.start for spans in candidates])
-    end = np.concatenate([spans.end for spans in candidates])
-    names = gene_spans(start, end)
-    names = names.take(names.largest(end - start))
+    """The names that no longer chosen one overlaps, in order; of two as long, the earlier wins.
+
+    A span that is given twice keeps the type that it has first.
+    """
+    names = joined(*candidates)
+    names = names.take(names.largest(names.end - names.start))
     return names.take(np.argsort(names.start))

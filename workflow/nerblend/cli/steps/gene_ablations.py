@@ -24,12 +24,12 @@ def command(
     from nerblend.formats.source import named_paths
     from nerblend.formats.tables import write_table
     from nerblend.noisy.databases.read import read_gene_names
-    from nerblend.noisy.gazetteer import Gazetteer
+    from nerblend.noisy.gazetteer import GeneNames
     from nerblend.studies.genes.ablations import ablations
     from nerblend.taggers.bootstrap import BootstrapSettings
 
     options = BootstrapSettings.parse(from_json(settings))
-    training, gazetteer = read(noisy), Gazetteer.of(read_gene_names(names).to_numpy())
+    training, gazetteer = read(noisy), GeneNames.of(read_gene_names(names).to_numpy())
     tests = {
         name: (read_corpus(p), read_quietly(p).mentions) for name, p in named_paths(test).items()
     }

@@ -17,6 +17,7 @@ from nerblend.sources.checks import is_web_page
 
 MAX_LINE = 1 << 20
 LINES_TO_RECOGNISE = 500
+_ID = r"\d[\d.,]*"
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,8 @@ class Layout:
 
 
 GAF = Layout("GAF", r"!gaf-version|([^\t]*\t){4}GO:\d", 11)
-GENE_INFO = Layout("gene_info", r"#?tax_id\tGeneID\tSymbol|\d+\t\d+(\t[^\t]+){12}", 14)
-GENE2PUBMED = Layout("gene2pubmed", r"#?tax_id\tGeneID|\d+\t\d+\t\d+\s*$", 3)
+GENE_INFO = Layout("gene_info", rf"#?tax_id\tGeneID\tSymbol|{_ID}\t{_ID}(\t[^\t]+){{12}}", 14)
+GENE2PUBMED = Layout("gene2pubmed", rf"#?tax_id\tGeneID|{_ID}\t{_ID}\t{_ID}\s*$", 3)
 ENTITY_PUBLICATION = Layout(
     "entity_publication", r'#*entity_id\t|"?FB\w+"?\t[^\t]*\t"?FBrf\d', 4, 1, quoted=True
 )

@@ -17,8 +17,8 @@ HEADINGS = {  # tried in this order, so that `gene_name` is a name
 }
 ANY_HEADING = re.compile(rf"(?:{'|'.join(HEADINGS.values())}|ncbi|id|s|[\W_])+")
 # How a spreadsheet or a citation writes a whole number.
-DRESSED_NUMBER = re.compile(
-    r"(?:PMID:? ?)?(\d+|\d{1,3}(?:[,\s]\d{3})+|\d{1,3}(?:\.\d{3}){2,})(?:\.00?)?"
+FORMATTED_NUMBER = re.compile(
+    r"(?:PMID:? ?)?(\d+|[1-9]\d{0,2}(?:[,.'\u2019\s]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:[.,]00?)?"
 )
 ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
 
@@ -45,8 +45,8 @@ def read_pairs(path: Path, layout: Layout, columns: list[str]) -> Iterator[tuple
                 path,
                 line,
             )
-        second = _identifier(cells[right], path, line) if right_is_id else from_text(cells[right])
-        yield _identifier(cells[left], path, line), second
+        second = identifier(cells[right], path, line) if right_is_id else from_text(cells[right])
+        yield identifier(cells[left], path, line), second
 
 
 def _header(cells: list[str], columns: list[str], path: Path, line: int) -> list[int] | None:
@@ -71,11 +71,17 @@ def _header(cells: list[str], columns: list[str], path: Path, line: int) -> list
     return [headings.index(column) for column in columns]
 
 
-def _identifier(cell: str, path: Path, line: int) -> str:
+def identifier(cell: str, path: Path, line: int) -> str:
+    """An id from a table, which a spreadsheet may have taken for a number."""
     if cell.isalnum():
         return cell
     cell = from_text(cell).strip()
     if ROUNDED_NUMBER.fullmatch(cell):
         raise InputError(f'a spreadsheet rounded the id "{cell}"; save ids as text.', path, line)
-    number = DRESSED_NUMBER.fullmatch(cell)
-    return re.sub(r"\D", "", number[1]) if number else cell
+    return plain_id(cell)
+
+
+def plain_id(text: str) -> str:
+    """`7,157`, `7.157` and `7157.00` are all `7157`. Every id is compared in this form."""
+    number = FORMATTED_NUMBER.fullmatch(text)
+    return re.sub(r"\D", "", number[1]) if number else text

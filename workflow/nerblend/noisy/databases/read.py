@@ -19,10 +19,11 @@ from nerblend.noisy.databases.layouts import (
     GENE_INFO,
     PLAIN,
     R_DATA,
+    Layout,
     recognise,
     rows,
 )
-from nerblend.noisy.databases.plain import read_pairs
+from nerblend.noisy.databases.plain import identifier, read_pairs
 
 Pairs = Iterable[tuple[str, str]]
 
@@ -44,7 +45,7 @@ def read_gene_tables(
         cells[0]
         for path in names
         if recognise(path) == GENE_INFO
-        for _, cells in rows(path, GENE_INFO)
+        for cells in _with_ids(path, GENE_INFO, (0, 1))
     }
     article_genes = _merge([read_article_genes(path, taxa) for path in lists])
     listed = set(article_genes["gene"].unique())
@@ -69,9 +70,17 @@ def read_article_genes(path: Path, taxa: Collection[str] = ()) -> pd.DataFrame:
     if layout == GAF:
         pairs = ((pmid, cells[1]) for cells in data for pmid in re.findall(r"PMID:(\d+)", cells[5]))
     elif layout == GENE2PUBMED:
-        pairs = ((cells[2], cells[1]) for cells in data if not taxa or cells[0] in taxa)
+        pairs = (
+            (cells[2], cells[1])
+            for cells in _with_ids(path, layout, (0, 1, 2))
+            if not taxa or cells[0] in taxa
+        )
     elif layout == ENTITY_PUBLICATION:
-        pairs = ((cells[3], cells[0]) for cells in data if cells[0].startswith("FBgn"))
+        pairs = (
+            (cells[3], cells[0])
+            for cells in _with_ids(path, layout, (3,))
+            if cells[0].startswith("FBgn")
+        )
     elif layout.name == PLAIN.name:
         pairs = read_pairs(path, layout, ARTICLE_GENES)
     else:
@@ -106,6 +115,15 @@ def read_gene_names(path: Path, listed: Collection[str] = ()) -> pd.DataFrame:
     return _table(pairs, GENE_NAMES, path)
 
 
+def _with_ids(path: Path, layout: Layout, columns: Sequence[int]) -> Iterator[list[str]]:
+    """The rows of a file, with the numbers in these columns as plain digits."""
+    for line, cells in rows(path, layout):
+        for column in columns:
+            if not cells[column].isalnum():
+                cells[column] = identifier(cells[column].strip('"'), path, line)
+        yield cells
+
+
 def _table(pairs: Pairs, columns: list[str], path: Path) -> pd.DataFrame:
     stripped = ((left.strip(), right.strip()) for left, right in pairs)
     table = pd.DataFrame([pair for pair in stripped if all(pair)], columns=columns, dtype=str)
@@ -138,7 +156,7 @@ def _other_ids(cells: list[str]) -> Iterator[tuple[str, str]]:
 
 def _best_database(path: Path, listed: set[str]) -> str:
     known: dict[str, set[str]] = defaultdict(set, GeneID=set())
-    for _, cells in rows(path, GENE_INFO):
+    for cells in _with_ids(path, GENE_INFO, (0, 1)):
         for database, gene in (("GeneID", cells[1]), *_other_ids(cells)):
             if gene in listed:
                 known[database].add(gene)
@@ -146,7 +164,7 @@ def _best_database(path: Path, listed: set[str]) -> str:
 
 
 def _gene_info(path: Path, database: str) -> Pairs:
-    for _, cells in rows(path, GENE_INFO):
+    for cells in _with_ids(path, GENE_INFO, (0, 1)):
         if cells[2] == "NEWENTRY" or cells[1] == "GeneID":
             continue
         names = "|".join(cells[column] for column in (2, 3, 4, 8, 10, 11, 13))

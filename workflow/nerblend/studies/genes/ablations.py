@@ -7,7 +7,7 @@ import pandas as pd
 
 from nerblend.corpus import Corpus, Mentions, Spans
 from nerblend.evaluation.scores import totals
-from nerblend.noisy.gazetteer import Gazetteer
+from nerblend.noisy.gazetteer import GeneNames
 from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
 
 NO_GAZETTEER = "no gazetteer"
@@ -25,7 +25,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
 def ablations(
     corpus: Corpus,
     spans: Spans,
-    gazetteer: Gazetteer,
+    gazetteer: GeneNames,
     tests: Mapping[str, tuple[Corpus, Mentions]],
     settings: BootstrapSettings,
 ) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from nerblend.corpus import Corpus, Mentions
 from nerblend.errors import InputError
 from nerblend.formats.labelled import ReadOptions, report
 from nerblend.formats.read import read_quietly
-from nerblend.noisy.matching import TYPES
+from nerblend.noisy.matching import GENE
 from nerblend.studies.genes.config import GoldSettings
 
 
@@ -40,7 +40,7 @@ def read_gold(paths: Sequence[Path], settings: GoldSettings) -> Gold:
 
     def joined(mentions: list[Mentions]) -> Mentions:
         kept = corpus.subset_mentions(Mentions.concatenate(mentions, lengths), keep)
-        return Mentions(kept.start, kept.end, np.zeros_like(kept.type), TYPES).distinct()
+        return Mentions(kept.start, kept.end, np.zeros_like(kept.type), GENE).distinct()
 
     gold = Gold(corpus.subset(keep), joined(names), joined(related))
     if not len(gold.names):
