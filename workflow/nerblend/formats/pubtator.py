@@ -65,11 +65,24 @@ def parse_pubtator(text: str, path: Path, annotations: bool = True) -> Collectio
                     number,
                 )
             if annotations and not _is_relation(cells):
-                latest[cells[0]].mentions.append((_mention(cells, path, number), cells[3], number))
+                article = latest[cells[0]]
+                cells = _with_whole_quote(cells, line, article)
+                article.mentions.append((_mention(cells, path, number), cells[3], number))
     collector = Collector(path)
     for article in articles:
         collector.add(article.name, article.text, article.line, article.mentions)
     return collector.finish()
+
+
+def _with_whole_quote(cells: list[str], line: str, article: _Article) -> list[str]:
+    """A mention that holds tabs is quoted with them, and so fills several cells."""
+    has_tabs = any("\t" in passage for passage in article.passages.values())
+    if not (has_tabs and len(cells) > 5 and all(map(_NUMBER.fullmatch, cells[1:3]))):
+        return cells
+    quote = article.text[int(cells[1]) : int(cells[2])]
+    if not line.split("\t", 3)[3].startswith(f"{quote}\t"):
+        return cells
+    return [*cells[:3], quote, *cells[4 + quote.count("\t") :]]
 
 
 def _mentions_alone(lines: list[str], path: Path) -> Standoff:
