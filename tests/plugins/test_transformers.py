@@ -11,8 +11,8 @@ from nerblend import archive
 pytestmark = pytest.mark.models
 
 SAMPLE = Path(__file__).parents[2] / "resources/sample/jnlpba"
-TAGGER = {"kind": "transformers", "model": "dslim/bert-base-NER"}
-ENCODER = {"kind": "transformers", "model": "sentence-transformers/all-MiniLM-L6-v2"}
+TAGGER = {"kind": "transformers", "threads": 1, "model": "dslim/bert-base-NER"}
+ENCODER = {"kind": "transformers", "threads": 1, "model": "sentence-transformers/all-MiniLM-L6-v2"}
 FINE_TUNED = ENCODER | {"fine_tune": True, "window": 48, "epochs": 8, "learning_rate": 5e-4}
 TEXT = "Zoë  Wójcik of the Karolinska Institute 🧬 met [SEP] Angela Merkel in New York."
 
@@ -99,7 +99,7 @@ def test_no_code_that_a_model_names_is_run(fine_tuned, tmp_path):
     config = json.loads((folder / "config.json").read_text()) | code
     (folder / "config.json").write_text(json.dumps(config))
     expected = fine_tuned[0].tag("IL-2 activates T cells.")
-    tagger = {"kind": "transformers", "model": str(folder)}
+    tagger = ENCODER | {"model": str(folder)}
     for model in (
         api.train(tagger=tagger),
         api.load(changed(fine_tuned[1], tmp_path / "m", **code)),

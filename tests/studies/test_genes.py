@@ -118,7 +118,7 @@ def test_the_steps_agree_with_the_scorer(nerblend, tmp_path, monkeypatch, source
     )
     for method, counts in scores.loc["all"].iterrows():
         assert wrong.sum()[method] == counts["found"] - counts["exact"]
-        output = set(read(tmp_path / "found" / f"{method}.iob2").spans.triples())
+        output = set(read(tmp_path / "found" / f"{method}.jsonl").spans.triples())
         assert counts.tolist() == [len(gold), len(output), len(gold & output)]
     assert read_table(tmp_path / "curve.tsv")["train_docs"].tolist() == [20, 40]
     ablations = read_table(tmp_path / "ablations.tsv").set_index("variant")[COUNTS]

@@ -130,7 +130,9 @@ def _read(path: Path, kinds: Sequence[str]) -> State:
         if header["format"] > FORMAT_VERSION:
             raise InputError("saved by a newer nerblend; upgrade to read it.", path)
         if header["kind"] not in kinds:
-            raise InputError(f"holds a {header['kind']} model, not a {kinds[0]}.", path)
+            command = "combine --model" if header["kind"] == "combiner" else "tag"
+            cause = f"holds a {header['kind']} model, not a {kinds[0]}"
+            raise InputError(f"{cause}; apply it with `nerblend {command}`.", path)
         arrays = {
             member.filename.removesuffix(".npy"): _array(archive, member)
             for member in members

@@ -52,10 +52,11 @@ rule gene_predict:
             parse=input.parse,
             combine=STUDIES[w.study].combined(),
         ),
+        taggers=lambda w: own_settings(gene_methods(w)),
         code=code_version("step gene-predict"),
     shell:
         "nerblend step gene-predict {input.test:q} --train {input.training:q} {params.files:q}"
-        " -o {output:q} 2> {log:q}"
+        " --taggers {params.taggers:q} -o {output:q} 2> {log:q}"
 
 
 rule gene_curve:

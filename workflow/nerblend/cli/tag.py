@@ -51,6 +51,6 @@ def command(
     refuse_overwrite(output, [model, config, *input_files([text]), *parsing.files])
     given = {"taggers": from_json(taggers)} if taggers else config
     core = load(model, config=given, threads=threads).core
-    tagged = core.tag(read_corpus(text, options, core.style), parsing)
+    tagged = core.tag(read_corpus(text, options, core.style), parsing, confidence)
     sure = tagged.confidence if confidence else None
     write_mentions(output, tagged.corpus, tagged.mentions, sure, to)

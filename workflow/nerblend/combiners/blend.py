@@ -34,10 +34,10 @@ class Blend:
     def style(self) -> Style:
         return next(iter(self.taggers.values())).style
 
-    def tag(self, corpus: Corpus, parsing: Parsing) -> Tagged:
+    def tag(self, corpus: Corpus, parsing: Parsing, confidence: bool = True) -> Tagged:
         aligned = Aligned(corpus, Mentions.of([]), outputs_of(self.taggers, corpus, parsing))
-        spans, confidence = self.combiner.predict_with_confidence(aligned.corpus, aligned.outputs)
-        return Tagged(corpus, aligned.corpus.mentions(spans), confidence)
+        spans, sure = self.combiner.predict_with_confidence(aligned.corpus, aligned.outputs)
+        return Tagged(corpus, aligned.corpus.mentions(spans), sure)
 
     def save(self, path: Path) -> None:
         parts = {str(i): registry.state_of(each) for i, each in enumerate(self.taggers.values())}

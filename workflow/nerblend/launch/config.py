@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 MANUAL = "config/README.md describes every key"
 OTHER_FOLDERS = (
     "benchmarks",
+    "biobert",
     "demo",
     "inputs",
     "origins",

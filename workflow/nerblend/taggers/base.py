@@ -108,9 +108,14 @@ class Tagger(ABC):
         found = self.predict(corpus)
         return found, np.full(len(found), np.nan)
 
-    def tag(self, corpus: Corpus) -> Tagged:
-        spans, confidence = self.predict_with_confidence(corpus)
-        return Tagged(corpus, corpus.mentions(spans), confidence)
+    def tag(self, corpus: Corpus, confidence: bool = False) -> Tagged:
+        """The entities by characters. Confidences may cost time, so they must be asked for."""
+        if confidence:
+            spans, probability = self.predict_with_confidence(corpus)
+        else:
+            spans = self.predict(corpus)
+            probability = np.full(len(spans), np.nan)
+        return Tagged(corpus, corpus.mentions(spans), probability)
 
     def state(self) -> State:
         return State(

@@ -64,7 +64,7 @@ class TextTagger(Tagger):
         """The nearest that tokens come to `tag`: widened to whole tokens, and with no overlaps."""
         return corpus.spans(self.tag(corpus).mentions).flat()
 
-    def tag(self, corpus: Corpus) -> Tagged:
+    def tag(self, corpus: Corpus, confidence: bool = False) -> Tagged:
         documents = to_documents(corpus)
         found = list(self.find(documents)) if documents else []
         if len(found) != len(documents):
@@ -76,8 +76,8 @@ class TextTagger(Tagger):
         for document, origin, entities in zip(
             documents, corpus.origins.tolist(), found, strict=False
         ):
-            for start, end, name, confidence in (self._checked(e, document) for e in entities):
-                confidences[origin + start, origin + end, name] = confidence
+            for start, end, name, sure in (self._checked(e, document) for e in entities):
+                confidences[origin + start, origin + end, name] = sure
         wanted = self.output_options.types
         if wanted is not None:
             folded = {name.casefold() for name in wanted}

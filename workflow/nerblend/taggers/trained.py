@@ -68,5 +68,5 @@ class Trained:
             )
         return parsing.of(corpus)
 
-    def tag(self, corpus: Corpus, parsing: Parsing) -> Tagged:
-        return self.tagger.tag(self.parsed(corpus, parsing))
+    def tag(self, corpus: Corpus, parsing: Parsing, confidence: bool = True) -> Tagged:
+        return self.tagger.tag(self.parsed(corpus, parsing), confidence)

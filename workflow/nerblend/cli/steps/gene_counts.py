@@ -54,7 +54,7 @@ def command(
     for name, folder in named_paths(predictions).items():
         train, test = name.split("-")
         training = files["abstracts" if train == "gold" else train]
-        outputs = align_all(read_predictions(sorted(folder.glob("*.iob2"))), files[test]).found
+        outputs = align_all(read_predictions(sorted(folder.glob("*.jsonl"))), files[test]).found
         seen = Seen.of(training.corpus, training.spans)
         experiments.append(Experiment(train, test, seen, golds[test], outputs))
     size, development = len(files["noisy"].corpus.document_ids), map(str, options.development)

@@ -1,5 +1,6 @@
 """A Hugging Face model, used as it is or fine-tuned."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -138,6 +139,8 @@ class Transformer(TextTagger):
 
 
 def _backend() -> ModuleType:
+    # Threads that spin while they wait are many times slower on a machine that has other work.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     try:
         from nerblend.taggers.transformer import network
     except ImportError as error:
