@@ -56,6 +56,12 @@ RIGHT = {
         marked("a", "Paris/B-LOC again") + marked("b", "in Oslo/B-LOC"),
         marked("b", "_ _/B-LOC") + marked("a", "_/B-LOC _"),
     ),
+    "respelt sentences in another order": (
+        jsonl(("a", f"{PARIS}. {NONE}."), ("b", f"{OSLO}.")),
+        columns(
+            "Rian in Oslo/B-LOC all week .", "Paris/B-LOC again 2day .", "Nothing to see her ."
+        ),
+    ),
     "tokens against offsets": (
         jsonl(("a", PARIS), ("b", HILTON)),
         marked("b", "Paris/B-PER again today") + marked("a", "Paris/B-LOC again today"),

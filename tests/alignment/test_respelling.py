@@ -114,3 +114,9 @@ def test_the_advice_for_other_tokens_works(score, nerblend, tmp_path):
         1,
         1,
     ]
+
+
+def test_normalised_quotes_show_that_blanks_after_a_title_came_later(score):
+    gold = "1|t|A title.\n1|a|Loss of MRN3 follows.\n1\t17\t21\tMRN3\tGene\n"
+    found = gold.replace("title.", "title.  ").replace("\tMRN3", "\tmarn receptor 3")
+    assert score(gold, found).totals == [1, 1, 1]

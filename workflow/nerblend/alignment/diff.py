@@ -26,8 +26,11 @@ class Diff:
     fault: tuple[int, int] | None = None
 
 
-def diff(ours: Letters, theirs: Letters, stretches: Block) -> Diff:
-    """Tokens may be respelt, and punctuation may come and go. A missing word is a fault."""
+def diff(ours: Letters, theirs: Letters, stretches: Block, open_end: bool = False) -> Diff:
+    """Tokens may be respelt, and punctuation may come and go. A missing word is a fault.
+
+    With an `open_end`, their stretch may go on after ours has ended.
+    """
     here, our_end, there, their_end = stretches
     a, b, result = _Side(ours, our_end), _Side(theirs, their_end), Diff()
     while True:
@@ -40,10 +43,11 @@ def diff(ours: Letters, theirs: Letters, stretches: Block) -> Diff:
             size -= 1
         result.blocks.append((here, here + size, there, there + size))
         here, there = here + size, there + size
-        if here == our_end and there == their_end:
+        if here == our_end and (open_end or there == their_end):
             return result
         gap = next(
-            filter(None, (_respelt(a, b, *edges) for edges in _gaps(a, b, here, there))), None
+            filter(None, (_respelt(a, b, *edges) for edges in _gaps(a, b, here, there, open_end))),
+            None,
         )
         if gap is None:
             result.fault = ours.token_at(here), theirs.token_at(there)
@@ -78,15 +82,19 @@ class _Side:
         return (words.values[words.ids[self.letters.token_at(edge)]] for edge in edges[:-1])
 
 
-def _gaps(a: _Side, b: _Side, here: int, there: int) -> Iterator[tuple[list[int], list[int]]]:
+def _gaps(
+    a: _Side, b: _Side, here: int, there: int, open_end: bool
+) -> Iterator[tuple[list[int], list[int]]]:
     """The edges of tokens on each side after which the two agree again, the fewest first."""
     ours, theirs, tried = a.edges_from(here), b.edges_from(there), set()
     for total in range(1, _REACH):
         for i in range(max(0, total - len(theirs) + 1), min(total + 1, len(ours))):
             shift = ours[i] - theirs[total - i]
-            if shift not in tried and a.text(ours[i], _ANCHOR) == b.text(
-                theirs[total - i], _ANCHOR
-            ):
+            anchor = a.text(ours[i], _ANCHOR)
+            other = b.text(theirs[total - i], len(anchor) if open_end else _ANCHOR)
+            if open_end and not anchor and 2 * i != total:
+                continue  # nothing shows where their tokens end, unless they are as many as ours
+            if anchor == other and shift not in tried:
                 tried.add(shift)
                 yield ours[: i + 1], theirs[: total - i + 1]
 

@@ -1,8 +1,9 @@
 """Lay one file's text on another's, however each was cut into documents and tokens."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -118,49 +119,59 @@ def place(ours: Corpus, theirs: Corpus, is_part: bool = False) -> Placement:
         Documents(ours.document_ids, source.documents),
         Documents(theirs.document_ids, target.documents),
     )
-    bounds, others, documents = source.bounds.tolist(), target.bounds.tolist(), ours.document_ids
+    bounds, others, size = source.bounds.tolist(), target.bounds.tolist(), len(ours.document_ids)
 
     def stretches(i: int, j: int) -> Block:
         return bounds[i], bounds[i + 1], others[j], others[j + 1]
 
+    def is_complete(placement: Placement) -> bool:
+        is_placed = placement.lost is None and _mostly_agree(placement)
+        return is_placed and (is_part or bool(placement.covered.all()))
+
+    # The surest way first: documents that are equal, then equal text, then respelt text.
     twins = {i: Diff([stretches(i, j)]) for i, j in pairing.exact.items()}
     paired = Placement(source, target, twins, pairing.exact)
     everything = (0, len(source.text), 0, len(target.text))
-    if len(twins) == len(documents):
+    if len(twins) == size:
         return paired
     if source.text == target.text:
         return Placement(source, target, {0: Diff([everything])})
-    found = _search(paired, respelt=False)
-    if found.lost is None and (is_part or found.covered.all()):
+    if is_complete(found := _search(paired, Finder.exact)):
         return found
-
     diffs = {i: diff(source, target, stretches(i, j)) for i, j in pairing.likely.items()}
     close = {i: each for i, each in diffs.items() if _is_close(each, source, target, i)}
-    paired = replace(paired, parts=twins | close)
-    if len(paired.parts) == len(documents) and _mostly_agree(paired):
+    if _mostly_agree(extended := replace(paired, parts=twins | close)):
+        paired = extended
+    if len(paired.parts) == size:
         return paired
+    find = partial(Finder.respelt, whole_sentences=is_part)
     if is_part:
-        return _search(paired if _mostly_agree(paired) else replace(paired, parts=twins), True)
+        return _search(paired, find)
     whole = Placement(source, target, {0: diff(source, target, everything)})
-    if found.lost is None:
-        return found if whole.parts[0].fault else whole
     if whole.parts[0].fault is None and _mostly_agree(whole):
         return whole
-    lost = next((i for i in range(len(documents)) if i not in paired.parts), found.lost)
-    if not twins:
-        return replace(found, lost=lost, fault=_first_difference(whole.parts[0], source, target))
-    fault = _first_difference(diffs[lost], source, target) if lost in diffs else None
-    return replace(paired, lost=lost, fault=fault)
+    found = _search(paired, find)
+    return found if is_complete(found) else _failed(found, paired, diffs, whole.parts[0])
 
 
-def _search(placement: Placement, respelt: bool) -> Placement:
+def _failed(found: Placement, paired: Placement, diffs: dict[int, Diff], whole: Diff) -> Placement:
+    """A search that fell short, with the place that best explains why."""
+    source, target = found.source, found.target
+    starts = found.blocks[:, 2]
+    if not paired.parts and not starts[:1].any() and (np.diff(starts) >= 0).all():  # same order
+        return replace(found, fault=_first_difference(whole, source, target))
+    if found.lost in diffs and paired.parts:
+        return replace(found, fault=_first_difference(diffs[found.lost], source, target))
+    return found if _mostly_agree(found) else replace(found, lost=found.lost or 0)
+
+
+def _search(placement: Placement, find: Callable[[Finder, Letters, int], Diff | None]) -> Placement:
     """With the documents that have no place yet, wherever they are."""
     source, parts = placement.source, dict(placement.parts)
     finder = Finder(placement.target, _blocks(parts))
     for i in range(len(source.documents)):
         if i not in parts:
-            part = finder.exact(source, i) or (finder.respelt(source, i) if respelt else None)
-            if part is None:
+            if (part := find(finder, source, i)) is None:
                 return replace(placement, parts=parts, lost=i)
             parts[i] = part
     return replace(placement, parts=parts)

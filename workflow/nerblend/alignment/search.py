@@ -11,6 +11,7 @@ from nerblend.alignment.letters import Letters
 
 _PREFIX = 16
 _PROBES = 8
+_PROBE = 12  # letters
 
 
 class Finder:
@@ -40,18 +41,28 @@ class Finder:
                 return Diff([(origin, origin + len(piece), start, start + len(piece))])
         return None
 
-    def respelt(self, source: Letters, document: int) -> Diff | None:
-        """The place of a document that is here as whole sentences, but for a few spellings."""
-        piece, (origin, end) = source.documents[document], source.bounds[document : document + 2]
+    def respelt(self, source: Letters, document: int, whole_sentences: bool) -> Diff | None:
+        """The place of a document that is here, perhaps with a few other spellings."""
+        if found := self.exact(source, document):
+            return found
+        origin, end = source.bounds[document : document + 2].tolist()
         tokens = int(np.diff(source.corpus.document_starts[document : document + 2])[0])
-        for offset in range(0, len(piece), len(piece) // _PROBES + 1):
-            for position in islice(self._places(piece[offset : offset + _PREFIX]), _PROBES):
-                first = self._nearest_sentence(position - offset)
-                last = self._nearest_sentence(first + len(piece))
-                found = diff(source, self.target, (int(origin), int(end), first, last))
-                if found.fault is None and 2 * found.respelt < tokens and self._take(first, last):
-                    return found
+        for start in self._likely_starts(source.documents[document]):
+            found = diff(source, self.target, (origin, end, start, len(self.text)), open_end=True)
+            stop = found.blocks[-1][3]
+            is_close = found.fault is None and 2 * found.respelt < tokens
+            fits = not whole_sentences or {start, stop} <= self.sentence_edges
+            if is_close and fits and self._take(start, stop):
+                return found
         return None
+
+    def _likely_starts(self, piece: str) -> Iterator[int]:
+        """What follows the last find, and then wherever a part of `piece` points to."""
+        yield self.next
+        for offset in range(0, len(piece), len(piece) // _PROBES + 1):
+            for position in islice(self._places(piece[offset : offset + _PROBE]), _PROBES):
+                yield self._nearest_sentence(position - offset)
+                yield int(self.target.edges[self.target.token_at(max(position - offset, 0))])
 
     def _take(self, start: int, end: int) -> bool:
         if self.taken[start:end].any():

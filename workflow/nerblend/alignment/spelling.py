@@ -118,7 +118,10 @@ def mismatch(found: Labelled, here: int, reference: Labelled, there: int) -> Inp
     place = reference.place(there)
     expected, seen = (quoted(w[0]) if w else "the end of the file" for w in (theirs, ours))
     counts = f"{len(found.corpus):,} tokens against {len(reference.corpus):,}"
-    cause = f"expected {expected} ({place}), found {seen}.\n{_diagnosis(ours, theirs, counts)}"
+    why = _diagnosis(ours, theirs, counts)
+    if found.corpus.texts is not None:
+        why = "The text differs by more than spelling; tag the same text, and leave it unchanged."
+    cause = f"expected {expected} ({place}), found {seen}.\n{why}"
     return InputError(cause, found.path, found.line(here))
 
 

@@ -58,7 +58,7 @@ def _by_characters(found: Labelled, reference: Labelled) -> tuple[Mentions, list
             found,
             placement.lost,
             str(reference.path or "the reference"),
-            "Both files must hold the same documents; take out the ones that only this file has.",
+            "Both files must hold the same text. Correct it, or take out what only this file has.",
         )
     if not placement.covered.all():
         token = int(placement.covered.argmin())

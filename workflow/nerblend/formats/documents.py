@@ -132,7 +132,7 @@ class Collector:
                 f"{quoted(quote)} is quoted, but the offsets give {quoted(mention.quote(text))}"
             )
             self._notes.append(Note(_MISQUOTED, detail, path, where))
-            if not _is_respelt(quote, mention, text):
+            if not is_respelt(quote, mention, text):
                 self._shifted.append(self._notes[-1])
         if is_a_file and len(self._shifted) - before[0] > _FEW:
             _refuse_shift(self._shifted[before[0] :], self._seen - before[1])
@@ -163,7 +163,7 @@ def _agrees(quote: str, mention: Mention, text: str) -> bool:
     return any(quote.split() == form.split() for form in forms)
 
 
-def _is_respelt(quote: str, mention: Mention, text: str) -> bool:
+def is_respelt(quote: str, mention: Mention, text: str) -> bool:
     """Whether a quote that differs from the text is a tool's spelling of it, and not a shift.
 
     It is if it has the same letters and digits. It is also if the offsets fall between words,

@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from nerblend.errors import InputError
-from nerblend.formats.documents import Collection, Collector, Document, Mention, one_line
+from nerblend.formats.documents import (
+    Collection,
+    Collector,
+    Document,
+    Mention,
+    is_respelt,
+    one_line,
+)
 from nerblend.formats.labelled import Note
 from nerblend.formats.limits import MAX_DOCUMENT_LINE, quoted, split_lines
 from nerblend.formats.standoff import Row, Standoff
@@ -35,8 +42,11 @@ class _Article:
         texts = [f"{form}\n{abstract}" for form in dict.fromkeys([title, title.rstrip()])]
         return texts[0] if len(texts) == 1 else max(texts, key=self._agreeing)
 
-    def _agreeing(self, text: str) -> int:
-        return sum(mention.quote(text) == quote for mention, quote, _ in self.mentions)
+    def _agreeing(self, text: str) -> tuple[int, int]:
+        """How many quotes fit the text exactly, and how many as another spelling of it."""
+        quotes = [(q, m) for m, q, _ in self.mentions if q and 0 <= m.start < m.end <= len(text)]
+        exact = sum(mention.quote(text) == quote for quote, mention in quotes)
+        return exact, sum(is_respelt(quote, mention, text) for quote, mention in quotes)
 
 
 def parse_pubtator(text: str, path: Path, annotations: bool = True) -> Collection | Standoff:
