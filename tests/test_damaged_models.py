@@ -125,8 +125,6 @@ def damaged(value, depth=0):
 
 def test_a_header_that_does_not_fit_is_refused_or_harmless(model, tmp_path):
     header, arrays = model
-    if header["values"].get("method") == "span":
-        pytest.xfail("span does not check its header")
     variants = [header | {"values": values} for values in damaged(header["values"])]
     outcomes = [refused(tmp_path / "m", variant, arrays) for variant in variants]
     assert sum(outcomes) > len(outcomes) / 2

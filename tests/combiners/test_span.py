@@ -7,9 +7,7 @@ from hypothesis import strategies as st
 
 from nerblend.combiners.background import Background
 from nerblend.combiners.registry import create
-from nerblend.combiners.span.candidates import Candidates
 from nerblend.combiners.span.phrases import MAX_WORDS, find_phrases
-from nerblend.combiners.span.reliability import vote_weights
 from nerblend.corpus import Column, Corpus, Spans
 from nerblend.errors import InputError
 from nerblend.evaluation.scores import f_score
@@ -31,11 +29,11 @@ def combined(sentences, *systems, background=None):
     return combiner.predict(corpus, outputs).triples()
 
 
-@pytest.mark.parametrize("systems", [2, 3, 8, 40])
-def test_without_labels_it_beats_every_system_and_the_vote(systems):
+@pytest.mark.parametrize("systems", [4, 8, 40])
+def test_without_labels_it_beats_every_weak_system_and_the_majority(systems):
     outputs = simulated_pool(GOLD, [0.3 + systems / 100] * systems)
     best = max(f_score(GOLD, found) for found in outputs.values())
-    assert score("span", outputs) > max(best, score("vote-iob2", outputs))
+    assert score("span", outputs) > max(best, score("majority", outputs)) + 5
 
 
 def test_copies_of_a_weak_system_do_not_outvote_the_others():
@@ -45,12 +43,54 @@ def test_copies_of_a_weak_system_do_not_outvote_the_others():
     assert score("span", crowded) > score("span", outputs) - 1 > score("vote-iob2", crowded) + 20
 
 
-def test_a_system_that_agrees_with_no_other_gets_little_weight():
+def test_weights_follow_quality_and_a_system_that_agrees_with_no_other_gets_little():
     junk = Spans(GOLD.start - 2, GOLD.start - 1, GOLD.type, GOLD.types)
-    outputs = [*simulated_pool(GOLD, [0.1, 0.2, 0.4]).values(), junk]
-    weights = vote_weights(Candidates.of(outputs).proposed)
-    assert weights.sum() == pytest.approx(1)
+    outputs = simulated_pool(GOLD, [0.1, 0.25, 0.4]) | {"junk": junk}
+    fitted = create("span").fit(CORPUS, outputs)
+    weights = np.reshape([weight for *_, weight in fitted.weights()], (4, -1)).mean(axis=1)
     assert weights[0] > weights[1] > weights[2] > 2 * weights[3]
+
+
+def test_a_system_has_weights_only_for_its_own_types():
+    outputs = simulated_pool(GOLD, [0.2] * 3)
+    outputs["s2"] = outputs["s2"].with_types(["place"])
+    weights = create("span").fit(CORPUS, outputs).weights()
+    assert [kind for system, kind, _ in weights if system == "s2"] == ["place"]
+
+
+def test_rules_that_each_find_a_part_are_joined_and_the_longest_match_wins():
+    random = np.random.default_rng(0)
+    rules = {f"rule{i}": GOLD.take(random.random(len(GOLD)) < 0.3) for i in range(5)}
+    heads = Spans(GOLD.end - 1, GOLD.end, GOLD.type, GOLD.types)
+    union = GOLD.take(np.any([GOLD.found_in(rule) for rule in rules.values()], axis=0))
+    outputs = rules | {"heads": heads.take(random.random(len(GOLD)) < 0.3)}
+    found = create("span").fit(CORPUS, outputs).predict(CORPUS, outputs)
+    assert union.found_in(found).mean() > 0.97
+
+
+@pytest.mark.parametrize("dictionaries", [1, 2])
+def test_dictionaries_that_match_common_words_do_not_flood_the_output(dictionaries):
+    outputs = simulated_pool(GOLD, [0.1] * (3 + dictionaries))
+    words = np.array(CORPUS.words.strings())
+    for n in range(dictionaries):
+        own = outputs[f"s{n}"]
+        free = np.isin(words, [f"w{i}" for i in range(20 * n, 20 * n + 20)])
+        free &= own.owners(len(CORPUS)) < 0
+        wrong = [(i, i + 1, "person") for i in np.flatnonzero(free).tolist()]
+        outputs[f"s{n}"] = Spans.of(own.triples() + wrong)
+    assert score("span", outputs) > score("majority", outputs) - 1.5
+
+
+def test_a_model_judges_one_short_sentence_as_it_would_a_long_text():
+    fitted = create("span").fit(CORPUS, simulated_pool(GOLD, [0.1] * 3))
+    text, none = Corpus.of([[["we", "Abc", "saw"]]]), Spans.of([])
+    known, new = Spans.of([(1, 2, "place")]), Spans.of([(1, 2, "new")])
+
+    def kept(*outputs):
+        return len(fitted.predict(text, dict(zip(fitted.systems, outputs, strict=True))))
+
+    assert [kept(known, none, none), kept(known, known, none), kept(none, none, none)] == [0, 1, 0]
+    assert [kept(new, none, none), kept(new, new, none)] == [0, 1]
 
 
 def test_ten_documents_are_enough_to_find_a_much_stronger_system():
@@ -64,7 +104,7 @@ def test_it_needs_neither_words_nor_documents():
     starts = CORPUS.sentence_starts
     sentences = Corpus(CORPUS.words, starts, starts, tuple(map(str, starts[1:])))
     bare = replace(sentences, words=Column.of(["_"] * len(CORPUS)))
-    assert score("span", outputs, corpus=sentences) > score("vote-iob2", outputs)
+    assert score("span", outputs, corpus=sentences) > score("majority", outputs) + 10
     assert score("span", outputs, corpus=bare) > score("best-single", outputs) + 10
     with pytest.raises(InputError, match="needs the words"):
         create("span").fit(CORPUS, outputs).predict(bare, outputs)

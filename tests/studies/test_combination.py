@@ -6,7 +6,6 @@ import pytest
 
 from nerblend.alignment.align import Aligned
 from nerblend.combiners.registry import create
-from nerblend.combiners.span.model import PRIOR_FILE
 from nerblend.corpus import Corpus, Spans
 from nerblend.errors import InputError
 from nerblend.evaluation.splits import draw_split
@@ -16,7 +15,7 @@ from nerblend.studies.combination import study
 from nerblend.studies.combination.config import COMBINERS, Protocol
 from nerblend.studies.combination.inputs import development_pool, make_pool
 from nerblend.studies.combination.kind import TABLES
-from nerblend.studies.combination.pool import Pool, load_pool, save_pool
+from nerblend.studies.combination.pool import Pool
 from nerblend.studies.stored import write_counts
 from tests.combiners.pools import simulated_corpus, simulated_pool
 
@@ -211,18 +210,3 @@ def test_the_full_ablation_is_the_study_and_other_variants_differ(tables, prepar
     span = tables["scores"].query("method == 'span' and train_docs == 5").iloc[0]
     assert rows.loc["full"].tolist() == [span["found"], span["exact"]]
     assert rows.loc["no-labels"].tolist() != rows.loc["full"].tolist()
-
-
-def test_the_built_in_weights_are_fitted_without_the_even_ids(prepared, nerblend):
-    pool, fixed = load_pool(prepared)
-    forged = prepared.with_name("forged.zip")
-    gold = CORPUS.mentions(with_other_gold(pool.tokens_of(pool.with_parity(0))))
-    save_pool(forged, replace(pool, aligned=replace(pool.aligned, gold=gold)), fixed)
-    taggers = ("--tagger", "hmm", "--tagger", "dictionary")
-    ours, theirs = (
-        nerblend("step", "span-prior", p, *taggers, "-o", "-") for p in (prepared, forged)
-    )
-    assert ours.out == theirs.out
-    assert list(json.loads(ours.out)["second"]) == list(
-        json.loads(PRIOR_FILE.read_text())["second"]
-    )

@@ -1,141 +1,161 @@
-"""Fit the span model: the most probable weights under a prior centred on the built-in ones."""
+"""Learn from labelled documents: the most probable weights, under a prior centred on the vote."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
-from nerblend.combiners.span.candidates import Candidates, groups
-from nerblend.combiners.span.evidence import Columns, group_of
+from nerblend.combiners.span.candidates import Candidates, Features, group_of, groups
+from nerblend.combiners.span.parameters import Parameters
 from nerblend.corpus import Column, Flags, Integers, Spans
 from nerblend.corpus.selection import Selections
 
 BIAS = "votes.bias"
-# Standard deviations of the prior: how far a few labelled documents may move each kind of weight.
+# Scales of the prior: how far a few labelled documents may move each kind of weight.
 SPREAD = {
-    "bias": 0.2,
-    "column": 0.06,
-    "group": 0.12,  # a factor on all the weights of one group of evidence
-    "votes": 0.2,  # a further factor on the votes,
-    "context": 0.15,  # and one on all the rest
-    "variation": 0.7,  # a factor on the way in which one development set differed
-    "system": 0.2,
-    "run": 1.5,
-    # Each value of these keys:
+    "bias": 0.3,
+    "votes": 0.2,  # a factor on all the weights of the vote,
+    "text": 0.5,  # and one on those of the text
+    "feature": 0.2,
+    "context": 0.3,
+    "modifier": 0.4,
+    "length": 0.3,
+    "trust": 0.3,
+    "typed trust": 0.1,
+    "silence": 0.1,
+    "typed silence": 0.1,
+    "run": 1.0,
     "type": 0.2,
-    "phrase": 0.4,
-    "before": 0.2,
-    "first": 0.2,
-    "last": 0.2,
-    "after": 0.2,
+    "phrase": 0.7,
+    "before": 0.4,
+    "first": 0.4,
+    "last": 0.4,
+    "after": 0.4,
 }
-# All but the keys' weights have a Student prior, so that clear evidence can move them far.
-DEGREES = 2.0
-
-
-class Prior(NamedTuple):
-    """The weight of each column in each pass, and how the second's differ between corpora."""
-
-    first: dict[str, float]
-    second: dict[str, float]
-    variations: list[dict[str, float]]
-    wordless: dict[str, float]  # for files that hold labels alone
-
-
-class Adjustment(NamedTuple):
-    """Weights of the columns, of each system's proposal, and of the values of each key."""
-
-    columns: dict[str, float]
-    systems: np.ndarray
-    keys: dict[str, dict[str, float]]
+# The weights of features and systems have a Student prior, so that clear evidence moves them far.
+DEGREES = 4.0
+# Ways in which annotation guidelines differ. Each moves several weights together.
+CONVENTIONS = {
+    "modifier": {"modifier.action": 1.0, "modifier.single": 0.5},
+    "length": {
+        "rivals.shorter_left": 1.0,
+        "rivals.shorter_right": 1.0,
+        "rivals.longer_left": -1.0,
+        "rivals.longer_right": -1.0,
+    },
+}
 
 
 def adjust(
-    weights: dict[str, float],
-    variations: list[dict[str, float]],
+    start: Parameters,
     candidates: Candidates,
-    columns: Columns,
+    features: Features,
     keys: dict[str, Column],
     runs: Integers,
     known: Flags,
     gold: Spans,
-) -> Adjustment:
-    """Move `weights` towards what `gold` says of the `known` candidates.
+) -> Parameters:
+    """Move the weights of `start` towards what `gold` says of the `known` candidates.
 
     Candidates with one number in `runs` tend to be right or wrong together. Each run gets a weight
     that absorbs this, so that one repeated error is not learnt as many.
     """
-    spans, systems = candidates.spans.take(known), candidates.proposed.shape[1]
-    features = np.column_stack([*(c[known] for c in columns.values()), candidates.proposed[known]])
-    start, *directions = (
-        np.append([each[name] for name in columns], np.zeros(systems))
-        for each in (weights, *variations)
-    )
-    moves = _moves(list(columns), start, directions, features.mean(axis=0))
+    from scipy.optimize import minimize
+    from scipy.sparse import csr_array, hstack
+
+    spans = candidates.spans.take(known)
+    values = np.column_stack([each[known] for each in features.values()])
+    weights = np.array([start.weights.get(name, 0.0) for name in features])
+    moves = _moves(list(features), weights, values.mean(axis=0))
+    by_system = _SystemWeights(start, candidates, known)
     keys = {name: key.take(known) for name, key in keys.items()}
     ids = {name: key.ids for name, key in keys.items()} | {"run": groups(runs[known])}
-    bounds = np.cumsum([len(moves), *(each.max() + 1 for each in ids.values())])
-    scores, effects = features @ start, features @ moves.T
-    loss_of = set_loss(spans, spans.found_in(gold))
+    rows = np.arange(len(spans))
+    lexical = [csr_array((np.full(len(rows), SPREAD[n]), (rows, i))) for n, i in ids.items()]
+    dense, sparse = values @ moves.T, hstack([*by_system.effects, *lexical], format="csr")
+    student = len(moves) + sum(each.shape[1] for each in by_system.effects)
+    scores, right = values @ weights, spans.found_in(gold)
+    selections, transposed = Selections(spans), sparse.T.tocsr()
+    # Dividing each weight by its rough standard error lets L-BFGS finish in far fewer steps.
+    curvature = np.append((dense**2).sum(axis=0), (sparse**2).sum(axis=0))
+    scale = 1 / np.sqrt(1 + curvature / 10)
 
-    def objective(point: np.ndarray) -> tuple[float, np.ndarray]:
-        dense, *sparse = np.split(point, bounds[:-1])
-        by_key = (SPREAD[name] * w[ids[name]] for name, w in zip(ids, sparse, strict=True))
-        loss, error = loss_of(sum(by_key, scores + effects @ dense))
-        slopes = (SPREAD[name] * np.bincount(each, error) for name, each in ids.items())
-        words = point[len(dense) :]
-        penalty = ((DEGREES + 1) * np.log1p(dense**2 / DEGREES).sum() + words @ words) / 2
-        pull = np.append((DEGREES + 1) * dense / (DEGREES + dense**2), words)
-        return loss + penalty, np.concatenate([error @ effects, *slopes]) + pull
+    def objective(scaled: np.ndarray) -> tuple[float, np.ndarray]:
+        point = scale * scaled
+        moved = scores + dense @ point[: len(moves)] + sparse @ point[len(moves) :]
+        probability, log_z = selections.marginals(moved)
+        error, heavy, light = probability - right, point[:student], point[student:]
+        penalty = ((DEGREES + 1) * np.log1p(heavy**2 / DEGREES).sum() + light @ light) / 2
+        pull = np.append((DEGREES + 1) * heavy / (DEGREES + heavy**2), light)
+        slope = np.append(error @ dense, transposed @ error) + pull
+        return log_z - moved[right].sum() + penalty, scale * slope
 
-    dense, *sparse = np.split(minimum(objective, bounds[-1]), bounds[:-1])
-    moved = start + dense @ moves
-    return Adjustment(
-        dict(zip(columns, moved[:-systems].tolist(), strict=True)),
-        moved[-systems:],
-        {
+    fit = minimize(objective, np.zeros(len(scale)), jac=True, method="L-BFGS-B", tol=1e-7)
+    ends = np.cumsum([student, *(each.shape[1] for each in lexical[:-1])])
+    heavy, *light, _ = np.split(scale * fit.x, ends)
+    weights = weights + heavy[: len(moves)] @ moves
+    proposal, silence = by_system.weights(heavy[len(moves) :])
+    return replace(
+        start,
+        weights=dict(zip(features, weights.tolist(), strict=True)),
+        labelled=True,
+        proposal=proposal,
+        silence=silence,
+        lexicon={
             name: dict(zip(key.values, (SPREAD[name] * fitted).tolist(), strict=True))
-            for (name, key), fitted in zip(keys.items(), sparse[:-1], strict=True)
+            for (name, key), fitted in zip(keys.items(), light, strict=True)
         },
     )
 
 
-def _moves(
-    names: list[str], start: np.ndarray, variations: list[np.ndarray], means: np.ndarray
-) -> np.ndarray:
-    """Rows of changes to the weights, each one standard deviation long.
+def _moves(names: list[str], start: np.ndarray, means: np.ndarray) -> np.ndarray:
+    """Rows of changes to the weights, each one unit of the prior long.
 
-    All but the last leave the mean score alone, and a system gains only what the others lose.
+    All but the last leave the mean score alone.
     """
-    each, systems = np.eye(len(start)), len(start) - len(names)
-    group = np.array([*map(group_of, names), *[""] * systems])
+    each, is_vote = np.eye(len(names)), np.array([group_of(name) == "votes" for name in names])
     moves = np.vstack(
         [
-            SPREAD["system"] * (each[-systems:] - each[-systems:].mean(axis=0)),
-            SPREAD["column"] * each[:-systems],
-            SPREAD["group"] * start * (np.unique(group[:-systems])[:, None] == group),
-            SPREAD["votes"] * start * (group == "votes"),
-            SPREAD["context"] * start * (group != "votes"),
-            *(SPREAD["variation"] * variation for variation in variations),
+            SPREAD["feature"] * each,
+            SPREAD["context"] * each[start != 0],
+            SPREAD["votes"] * start * is_vote,
+            SPREAD["text"] * start * ~is_vote,
+            *([SPREAD[k] * way.get(name, 0.0) for name in names] for k, way in CONVENTIONS.items()),
         ]
     )
     bias = each[names.index(BIAS)]
     return np.vstack([moves - np.outer(moves @ means, bias), SPREAD["bias"] * bias])
 
 
-def set_loss(spans: Spans, right: Flags) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:
-    """From scores to the negative log probability of the `right` set, and its gradient."""
-    selections = Selections(spans)
+class _SystemWeights:
+    """More or less trust in a system, or in its silence alone, for all types or for one.
 
-    def loss(scores: np.ndarray) -> tuple[float, np.ndarray]:
-        probability, log_z = selections.marginals(scores)
-        return log_z - scores[right].sum(), probability - right
+    Copies of one output get the weight that one of them would, between them.
+    """
 
-    return loss
+    def __init__(self, start: Parameters, candidates: Candidates, known: Flags) -> None:
+        from scipy.sparse import csr_array
 
+        distinct, self.copy_of, self.copies = candidates.distinct_systems
+        self.covers = start.reliability.silence[:, distinct] > 0
+        kind = candidates.spans.type[known]
+        silent = -1.0 * (candidates.silent[known][:, distinct] & self.covers[kind])
+        votes = {"trust": candidates.proposed[known][:, distinct] + silent, "silence": silent}
+        self.effects = []
+        for name, vote in votes.items():
+            row, system = np.nonzero(vote)
+            typed = (vote[row, system], (row, kind[row] * len(distinct) + system))
+            self.effects += [
+                SPREAD[name] * csr_array(vote),
+                SPREAD[f"typed {name}"] * csr_array(typed, (len(kind), self.covers.size)),
+            ]
 
-def minimum(objective: Callable[[np.ndarray], tuple[float, np.ndarray]], size: int) -> np.ndarray:
-    """L-BFGS from zero. SciPy's loads faster than the chain core's, and only when needed."""
-    from scipy.optimize import minimize
-
-    return minimize(objective, np.zeros(size), jac=True, method="L-BFGS-B", tol=1e-8).x
+    def weights(self, fitted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """What a system's proposal adds to a score, and what its silence adds."""
+        trust, silence = (
+            SPREAD[name] * each[0] + SPREAD[f"typed {name}"] * each[1:]
+            for name, each in zip(
+                ("trust", "silence"), fitted.reshape(2, -1, len(self.copies)), strict=True
+            )
+        )
+        proposal, silence = trust / self.copies, -(trust + silence) * self.covers / self.copies
+        return proposal[:, self.copy_of], silence[:, self.copy_of]

@@ -7,6 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from nerblend.corpus import Flags, Integers, Spans, ranges, shared_types
+from nerblend.corpus.selection import Selections
+
+Features = dict[str, np.ndarray]  # by name, a value for each candidate
+
+# Outputs with fewer entities than this may be equal just because they are right.
+SMALLEST_COPY = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +43,66 @@ class Candidates:
         return np.array([np.bincount(self.spans.type[p], None, kinds) for p in self.proposed.T]).T
 
     @cached_property
+    def distinct_systems(self) -> tuple[Integers, Integers, Integers]:
+        """The first system with each output, which of those each system is, and their copies."""
+        first: dict[bytes, int] = {}
+        originals = [
+            first.setdefault(own.tobytes(), i) if own.sum() >= SMALLEST_COPY else i
+            for i, own in enumerate(self.proposed.T)
+        ]
+        return np.unique(originals, return_inverse=True, return_counts=True)
+
+    @cached_property
     def rivals(self) -> tuple[Integers, Integers]:
         """Every pair of candidates that share a token, both ways round."""
         after = np.arange(len(self)) + 1
         last = np.searchsorted(self.spans.start, self.spans.end)
         earlier, later = np.repeat(after - 1, last - after), ranges(after, last)
         return np.append(earlier, later), np.append(later, earlier)
+
+    @cached_property
+    def selections(self) -> Selections:
+        return Selections(self.spans)
+
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        """Of each candidate, if a set with no overlaps is as probable as exp(its total score)."""
+        return self.selections.marginals(scores)[0]
+
+    @cached_property
+    def overlapping(self) -> Integers:
+        """How many entities a system puts across a candidate instead of proposing it."""
+        return self._rivals_by_system(np.ones(len(self.rivals[0]), bool))
+
+    @cached_property
+    def silent(self) -> Flags:
+        """Whether a system proposes nothing at all on a candidate's tokens."""
+        return ~self.proposed & (self.overlapping == 0)
+
+    @cached_property
+    def missed(self) -> Flags:
+        """Whether a system proposes nothing of a candidate's type on its tokens."""
+        this, other = (self.spans.type[each] for each in self.rivals)
+        return ~self.proposed & (self._rivals_by_system(this == other) == 0)
+
+    @cached_property
+    def shortened(self) -> Flags:
+        """Whether a system proposes only a part of a candidate."""
+        this, other = map(self.spans.take, self.rivals)
+        left, right = other.start - this.start, this.end - other.end
+        return self._rivals_by_system((left >= 0) & (right >= 0) & (left + right > 0)) > 0
+
+    def _rivals_by_system(self, pairs: Flags) -> Integers:
+        this, other = (each[pairs] for each in self.rivals)
+        counts = [np.bincount(this[own[other]], None, len(self)) for own in self.proposed.T]
+        return np.array(counts, np.int32).T * ~self.proposed
+
+
+def named(group: str, **features: np.ndarray) -> Features:
+    return {f"{group}.{name}": values for name, values in features.items()}
+
+
+def group_of(name: str) -> str:
+    return name.partition(".")[0]
 
 
 def groups(*columns: Integers) -> Integers:

@@ -1,8 +1,7 @@
-"""The combiner itself: a log-linear model of sets of candidates, in two passes."""
+"""The combiner itself: a weighted vote, corrected by the text and by any labelled documents."""
 
-import json
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,31 +9,76 @@ import numpy as np
 from nerblend.archive import State
 from nerblend.combiners.background import Background
 from nerblend.combiners.base import Combiner, Outputs, Weight
-from nerblend.combiners.span.adjustment import Adjustment, Prior, adjust
-from nerblend.combiners.span.candidates import Candidates
-from nerblend.combiners.span.evidence import Columns, group_of, vote_columns
-from nerblend.combiners.span.reading import Reading, weighted_sum
-from nerblend.combiners.span.reliability import vote_weights
+from nerblend.combiners.span import votes
+from nerblend.combiners.span.adjustment import adjust
+from nerblend.combiners.span.candidates import Candidates, Features, group_of
+from nerblend.combiners.span.features import TextFeatures
+from nerblend.combiners.span.parameters import Parameters
+from nerblend.combiners.span.proposers import proposer_features
+from nerblend.combiners.span.reliability import estimate
+from nerblend.combiners.span.votes import (
+    Reliability,
+    design_effect,
+    rival_features,
+    share_features,
+    vote_features,
+    weighted_sum,
+)
 from nerblend.corpus import Corpus, Flags, Spans
 from nerblend.corpus.selection import expected_f_threshold
 from nerblend.errors import InputError
 from nerblend.formats.labelled import has_words
 
-PRIOR_FILE = Path(__file__).with_name("prior.json")
+# What an ablation can leave out: `words` are the labelled documents' lexical weights.
+PARTS = (
+    *("labels", "words", "reliability", "document", "corpus"),
+    *("neighbours", "boundaries", "shape", "modifier", "proposers", "training"),
+)
+# Cues that hold in any corpus, in log odds. The other features count only if labels say so.
+TEXT_WEIGHTS = {
+    "votes.bias": -0.25,
+    "document.same": 1.0,
+    "document.surplus": 1.0,
+    "document.retyped": -1.0,
+    "document.head_retyped": -1.0,
+    "neighbours.pair_same": 0.5,
+    "neighbours.pair_retyped": -1.0,
+    "neighbours.list_retyped": -0.5,
+    "boundaries.first_opens": 0.2,
+    "boundaries.last_closes": 0.2,
+    "boundaries.before_joins": -0.2,
+    "boundaries.after_joins": -0.2,
+    "shape.unbalanced": -2.0,
+    "proposers.shape": 2.0,
+    "proposers.context": 1.0,
+    "training.same": 0.5,
+    "training.retyped": -0.5,
+    "training.before_joins": -0.25,
+    "training.after_joins": -0.25,
+}
+# A short text is too little to set the threshold by, so these probabilities are added to its own.
+TYPICAL_ENTITIES = np.full(20, 0.8)
+
+
+@dataclass(frozen=True, eq=False)
+class _Analysis:
+    """One text's candidates and features. No label has a part in them."""
+
+    corpus: Corpus
+    outputs: list[Spans]
+    candidates: Candidates
+    text: TextFeatures
+    features: Features
+    parameters: Parameters
 
 
 class SpanCombiner(Combiner):
-    """Built-in weights make it work without labels; labelled documents adjust them.
-
-    `without` names parts to leave out, for ablations: a group of evidence, `reliability`,
-    `second-pass`, `words` or `labels`.
-    """
+    """`without` names `PARTS` to leave out."""
 
     def __init__(self, background: Background | None = None, without: tuple[str, ...] = ()) -> None:
         super().__init__("span")
         self.background, self.without = background, without
-        self.prior = Prior(**json.loads(PRIOR_FILE.read_bytes()))
-        self._fitted_on: tuple[Corpus, list[Spans], Reading, Columns] | None = None
+        self._fitted_on: _Analysis | None = None
 
     @classmethod
     def configure(
@@ -43,51 +87,64 @@ class SpanCombiner(Combiner):
         return cls(background)
 
     def _fit(self, corpus: Corpus, outputs: Outputs, gold: Spans, labelled: Flags) -> None:
-        candidates = Candidates.of(list(outputs.values()))
-        if "reliability" in self.without:
-            self.votes = np.full(len(outputs), 1 / len(outputs))
-        else:
-            self.votes = vote_weights(candidates.proposed)
-        self.wordless = not has_words(corpus)
-        reading, columns, weights = self._read(corpus, candidates)
-        self._fitted_on = (corpus, list(outputs.values()), reading, columns)
-        self.adjustment = Adjustment(weights, np.zeros(len(outputs)), {})
-        known = labelled[candidates.spans.start]
+        ordered = list(outputs.values())
+        self._fitted_on = on = self._if_fitted_on(corpus, ordered) or self._analyse(corpus, ordered)
+        self.parameters = on.parameters
+        known = labelled[on.candidates.spans.start]
         if known.any() and "labels" not in self.without:
-            evidence = reading.evidence
-            keys = {} if "words" in self.without else evidence.keys
-            self.adjustment = adjust(
-                weights,
-                self.prior.variations,
-                candidates,
-                columns,
-                keys,
-                evidence.runs,
-                known,
-                gold,
+            lexical = on.parameters.reads_words and "words" not in self.without
+            keys = on.text.keys if lexical else {"type": on.text.keys["type"]}
+            runs = on.text.runs if on.parameters.reads_words else np.arange(len(known))
+            self.parameters = adjust(
+                on.parameters, on.candidates, on.features, keys, runs, known, gold
             )
 
-    def _read(
-        self, corpus: Corpus, candidates: Candidates
-    ) -> tuple[Reading, Columns, dict[str, float]]:
-        """The evidence that the final scores rest on, and its built-in weights."""
-        reading = Reading(corpus, candidates, self.background, self.votes)
-        if self.wordless:
-            return reading, reading.without_words(), self.prior.wordless
-        if not has_words(corpus):
-            raise InputError("this model needs the words, and these files hold only labels.")
-        first = self._kept(reading.first_pass())
-        if "second-pass" in self.without:
-            return reading, first, self.prior.first
-        return reading, self._kept(reading.second_pass(first, self.prior.first)), self.prior.second
+    def _if_fitted_on(self, corpus: Corpus, outputs: list[Spans]) -> _Analysis | None:
+        on = self._fitted_on
+        return on if on and (on.corpus, on.outputs) == (corpus, outputs) else None
 
-    def _kept(self, columns: Columns) -> Columns:
-        return {
-            name: np.full(len(each), each.sum() / max(len(each), 1))
-            if group_of(name) in self.without
-            else each
-            for name, each in columns.items()
-        }
+    def _analyse(
+        self, corpus: Corpus, outputs: list[Spans], fitted: Parameters | None = None
+    ) -> _Analysis:
+        candidates = Candidates.of(outputs)
+        text = TextFeatures(corpus, candidates, self.background)
+        if fitted:
+            parameters = fitted.for_types(candidates.spans.types)
+        else:
+            parameters = self._unlabelled(candidates, text, has_words(corpus))
+        features = vote_features(candidates, parameters.reliability)
+        share = features["votes.share"]
+        features |= rival_features(candidates, share)
+        if parameters.reads_words:
+            if not has_words(corpus):
+                raise InputError("this model needs the words, and these files hold only labels.")
+            first, weights = features | text.features(share, share), parameters.first_weights
+            belief = candidates.probabilities(weighted_sum(first, weights))
+            features |= text.features(share, belief)
+            features |= proposer_features(candidates, parameters.reliability, first, weights)
+        for name in (name for name in features if group_of(name) in self.without):
+            features[name] = np.full(len(share), features[name].sum() / max(len(share), 1))
+        return _Analysis(corpus, outputs, candidates, text, features, parameters)
+
+    def _unlabelled(self, candidates: Candidates, text: TextFeatures, words: bool) -> Parameters:
+        reliability = estimate(candidates, text if words else None)
+        if "reliability" in self.without:
+            vote, silence, rule_like, correlation = reliability
+            reliability = Reliability(
+                1.0 * (vote > 0), 1.0 * (silence > 0), 0 * rule_like, correlation
+            )
+        weights = votes.WEIGHTS | (TEXT_WEIGHTS if words else {})
+        return Parameters(
+            candidates.spans.types,
+            reliability,
+            first_weights=weights,
+            weights=dict(weights),
+            reads_words=words,
+            labelled=False,
+            proposal=np.zeros(reliability.vote.shape),
+            silence=np.zeros(reliability.vote.shape),
+            lexicon={},
+        )
 
     def predict(self, corpus: Corpus, outputs: Outputs) -> Spans:
         return self.predict_with_confidence(corpus, outputs)[0]
@@ -95,37 +152,56 @@ class SpanCombiner(Combiner):
     def predict_with_confidence(self, corpus: Corpus, outputs: Outputs) -> tuple[Spans, np.ndarray]:
         """The entities that give the best expected F, and the probability of each."""
         ordered = self.in_order(outputs)
-        if self._fitted_on is not None and self._fitted_on[:2] == (corpus, ordered):
-            reading, columns = self._fitted_on[2:]
-        else:
-            reading, columns, _ = self._read(corpus, Candidates.of(ordered))
-        candidates, adjustment = reading.candidates, self.adjustment
-        scores = weighted_sum(columns, adjustment.columns)
-        scores += candidates.proposed @ adjustment.systems
-        for name, weights in adjustment.keys.items():
-            key = reading.evidence.keys[name]
-            scores += np.array([weights.get(value, 0.0) for value in key.values])[key.ids]
-        probability, _ = reading.selections.marginals(scores)
-        chosen = reading.selections.best(probability - expected_f_threshold(probability))
+        on = self._if_fitted_on(corpus, ordered) or self._analyse(corpus, ordered, self.parameters)
+        candidates = on.candidates
+        parameters = self.parameters.for_types(candidates.spans.types)
+        keys = on.text.keys if parameters.lexicon else {}
+        probability = candidates.probabilities(parameters.scores(candidates, on.features, keys))
+        gain = probability - expected_f_threshold(np.append(probability, TYPICAL_ENTITIES))
+        settled = _settled(candidates, parameters, gain)
+        chosen = candidates.selections.best(gain + len(gain) * settled)
         return candidates.spans.take(chosen), probability[chosen]
 
     def weights(self) -> list[Weight]:
-        """What a system's vote adds to a candidate's score, as the votes go from none to all."""
-        ends = vote_columns(np.array([0.0, 1.0]))
-        whole_range = np.diff(weighted_sum(ends, self.adjustment.columns))
-        weights = (whole_range * self.votes + self.adjustment.systems).tolist()
-        return [(name, "all", weight) for name, weight in zip(self.systems, weights, strict=True)]
+        """What a system's proposal adds to an entity's log odds when all the systems vote."""
+        fitted = self.parameters
+        vote, silence, _, correlation = fitted.reliability
+        covers = silence > 0
+        cast = (vote * covers).sum(axis=1, keepdims=True).clip(min=1e-9)
+        none, whole = weighted_sum(share_features(np.array([0.0, 1.0])), fitted.weights)
+        discount = design_effect(cast, correlation[:, None])
+        slope = fitted.weights.get("votes.support", 0) / discount + (whole - none) / cast
+        weights = (slope * vote + fitted.proposal).tolist()
+        return [
+            (system, kind, weights[row][column])
+            for column, system in enumerate(self.systems)
+            for row, kind in enumerate(fitted.types or ("all",))
+            if covers[row, column]
+        ]
 
     def state(self) -> State:
+        from nerblend.combiners.span.saved import parameters_state
+
+        own = parameters_state(self.parameters)
         parts = {"background": self.background.state()} if self.background else {}
-        columns, systems, keys = self.adjustment
-        values = {"prior": self.prior, "votes": self.votes.tolist(), "wordless": self.wordless}
-        return State.nest(values | {"adjustment": [columns, systems.tolist(), keys]}, parts)
+        nested = State.nest(own.values, parts)
+        return replace(nested, arrays=own.arrays | nested.arrays)
 
     def restore(self, state: State) -> None:
-        self.prior, self.votes = Prior(*state.values["prior"]), np.array(state.values["votes"])
-        self.wordless = state.values["wordless"]
-        columns, systems, keys = state.values["adjustment"]
-        self.adjustment = Adjustment(columns, np.array(systems), keys)
+        from nerblend.combiners.span.saved import parameters_from
+
+        self.parameters = parameters_from(state, len(self.systems))
         if "background" in state.values:
             self.background = Background.restored(state.part("background"))
+
+
+def _settled(candidates: Candidates, parameters: Parameters, gain: np.ndarray) -> Flags:
+    """The candidates to keep whatever their scores, as no system disputes them.
+
+    Labels can overrule that, but a type with no dispute at all is kept or judged as a whole.
+    """
+    kind, covers = candidates.spans.type, parameters.reliability.silence > 0
+    agreed = (candidates.proposed | ~covers[kind]).all(axis=1)
+    if parameters.labelled:
+        agreed &= ((np.bincount(kind, ~agreed) == 0) & (np.bincount(kind, gain) > 0))[kind]
+    return agreed & (candidates.overlapping.sum(axis=1) == 0)

@@ -1,66 +1,131 @@
-"""How far to trust each system, from nothing but the outputs."""
+"""Estimate each system's precision and recall for each type, from the outputs alone.
+
+As in Dawid and Skene's method, the weighted vote stands in for the gold, and is then taken again.
+"""
 
 import numpy as np
 
+from nerblend.combiners.span.candidates import Candidates
+from nerblend.combiners.span.dependence import independence
+from nerblend.combiners.span.features import TextFeatures
+from nerblend.combiners.span.votes import (
+    ONE_VOTE,
+    WEIGHTS,
+    Reliability,
+    vote_features,
+    weighted_sum,
+)
 from nerblend.corpus import Flags
 
-ROUNDS = 200
-COPIES_ABOVE = 0.95  # the agreement at which two systems count as one
-EXCESS_WEIGHT = 0.02  # of agreement beyond the model's, which is put down to shared errors
-RIDGE = 0.15
-SILENCE_POWER = 0.6  # a system that finds few entities is marked down by this power of its size
-SIZE_CAP = 1.1
-FLOOR = 0.2  # of the mean weight, added to every system's
-HABIT_RIDGE = 50.0
+ROUNDS = 3
+# Each rate starts as if from this many entities, so that a short text gets a plain vote.
+PRIOR_ENTITIES = 5
+PRIOR_MISS_RATE = 0.1
+# Systems count as rules, from not at all to fully, as they miss this much of each other's finds.
+RULE_LIKE = (0.3, 0.6)
+# While rates are estimated, this much of the doubt that silence casts on a proposal is set aside.
+# Otherwise a system that finds what the others miss would only look imprecise.
+BENEFIT_OF_DOUBT = 0.5
+# A system's disputed proposals count as systematic, from not at all to fully, as it labels this
+# much of their other mentions too. The rest are slips, which other systems do not share.
+SYSTEMATIC = (0.25, 0.55)
+ERROR_CORRELATION = (0.2, 0.5)  # of slips, and of systematic errors
+MINORITY, DISPUTED = 0.45, 0.55  # a candidate is so with less than this share of the votes
+# What only a minority proposes, as a multiple of the rest: from plausible to a flood.
+FLOOD = (0.4, 0.7)
 
 
-def vote_weights(proposed: Flags) -> np.ndarray:
-    """Weights that sum to 1, given `proposed[candidate, system]`.
-
-    They are least-squares weights for predicting the truth from the votes, so systems that share
-    errors share weight, and a system that agrees with no other gets little.
-    """
-    votes = proposed.astype(float)
-    shared = votes.T @ votes
-    size = np.sqrt(np.diag(shared).clip(min=1))
-    agreement = shared / np.outer(size, size)
-    np.fill_diagonal(agreement, 1)
-    distinct, copy_of, copies = np.unique(
-        (agreement > COPIES_ABOVE).argmax(axis=1), return_inverse=True, return_counts=True
-    )
-    agreement, size = agreement[np.ix_(distinct, distinct)], size[distinct]
-    quality = _closeness_to_truth(agreement)
-    size /= np.average(size, weights=quality)
-    target = quality * size.clip(max=SIZE_CAP) ** SILENCE_POWER
-    weights = np.ones(len(size))
-    for _ in range(ROUNDS):  # multiplicative updates keep every weight positive
-        weights *= target / (agreement @ weights + RIDGE * weights)
-    weights = weights / size.clip(min=1) + FLOOR * weights.mean()
-    return (weights / weights.sum() / copies)[copy_of]
+def estimate(candidates: Candidates, text: TextFeatures | None) -> Reliability:
+    """Copies share what one of them would get. A last row is for the types of other texts."""
+    distinct, copy_of, copies = candidates.distinct_systems
+    active = candidates.proposed[:, distinct].any(axis=0)
+    shape = len(candidates.spans.types) + 1, len(distinct)
+    vote, silence = np.ones(shape), np.zeros(shape)
+    rule_like, correlation = np.zeros(shape[0]), np.full(shape[0], ERROR_CORRELATION[1])
+    if active.any():
+        pool = Candidates(candidates.spans, candidates.proposed[:, distinct[active]])
+        rates = _rates(candidates if active.sum() == len(copy_of) else pool, text)
+        vote[:-1, active], silence[:-1, active], rule_like[:-1], correlation[:-1] = rates
+        seen = np.bincount(candidates.spans.type, minlength=shape[0]) > 0
+        vote[~seen], silence[~seen] = vote[seen].mean(axis=0), silence[seen].min(axis=0)
+    vote, silence = (vote / copies)[:, copy_of], (silence / copies)[:, copy_of]
+    return Reliability(vote, silence, rule_like, correlation)
 
 
-def habits(proposed: Flags, votes: np.ndarray, plausibility: np.ndarray) -> np.ndarray:
-    """For each candidate, whether its proposers' candidates are more plausible than the others'.
+def _rates(candidates: Candidates, text: TextFeatures | None) -> Reliability:
+    proposed, kind, counts = candidates.proposed, candidates.spans.type, candidates.counts
+    share = independence(candidates)
+    portion = share / share.sum(axis=1, keepdims=True).clip(min=1e-9)
+    support = (proposed * portion[kind]).sum(axis=1)
+    systematic = np.full(len(counts.T), 0.5)
+    if text:
+        systematic = np.interp(text.consistency(proposed, support < DISPUTED), SYSTEMATIC, (0, 1))
+    correlation = np.interp(portion @ systematic, (0, 1), ERROR_CORRELATION)
+    credible = _credibility(candidates, portion, support, systematic)
 
-    A system that often proposes malformed or inconsistent entities tends to be the weaker one.
-    """
-    design = np.column_stack([proposed, np.ones(len(proposed))])
-    centred = plausibility - plausibility.sum() / max(len(plausibility), 1)
-    gram = design.T @ design + HABIT_RIDGE * np.eye(len(design.T))
-    effect = np.linalg.solve(gram, centred @ design)[:-1]
-    return proposed @ (effect - votes * effect.sum())
-
-
-def _closeness_to_truth(agreement: np.ndarray) -> np.ndarray:
-    """The `q` for which `q[i] * q[j]` best fits the agreement of each pair, from below.
-
-    Systems with independent errors agree by that product, and shared errors only add to it.
-    """
-    others = 1 - np.eye(len(agreement))
-    quality = np.ones(len(agreement))
+    reliability = Reliability(share, np.zeros(counts.shape), np.zeros(len(counts)), correlation)
+    proposals = credible * _vote(candidates, reliability)[0] * support * share.sum(axis=1)[kind]
+    silent = (_rate(candidates, candidates.silent, proposals) * portion).sum(axis=1)
+    rule_like = np.interp(silent, RULE_LIKE, (0, 1))
+    reliability = reliability._replace(rule_like=rule_like)
+    doubt = (1 - BENEFIT_OF_DOUBT) * (1 - rule_like[kind])
     for _ in range(ROUNDS):
-        excess = agreement > np.outer(quality, quality)
-        trust = others * np.where(excess, EXCESS_WEIGHT, 1)
-        fitted = (trust * agreement) @ quality / (trust @ quality**2).clip(min=1e-12)
-        quality = (quality + fitted.clip(0.01, 1)) / 2
-    return quality
+        strict, lenient = _vote(candidates, reliability)
+        belief = credible * (doubt * strict + (1 - doubt) * lenient)
+        backed = np.maximum(belief, strict * (support >= MINORITY))
+        right = _by_type(candidates, proposed, backed)
+        overall = (right.sum(axis=0) + PRIOR_ENTITIES) / (counts.sum(axis=0) + PRIOR_ENTITIES)
+        precision = (right + PRIOR_ENTITIES * overall) / (counts + PRIOR_ENTITIES)
+        best = (precision * (counts > 0)).max(axis=1, keepdims=True)
+        vote = np.where(counts > 0, share, 1) * precision / np.maximum(best, precision)
+        missed = _rate(candidates, candidates.missed, belief)
+        silence = share * (-np.log(missed) / ONE_VOTE).clip(0, 1) * (1 - rule_like[:, None] / 2)
+        reliability = Reliability(vote, silence, rule_like, correlation)
+    return reliability
+
+
+def _credibility(
+    candidates: Candidates, portion: np.ndarray, support: np.ndarray, systematic: np.ndarray
+) -> np.ndarray:
+    """How far each candidate shows that the systems that lack it miss entities, from 0 to 1.
+
+    It does if many propose it, or if every system also misses much of what any two others agree on.
+    Otherwise it must be neither a slip nor part of a flood from a few imprecise systems.
+    """
+    proposed, kind, kinds = candidates.proposed, candidates.spans.type, len(portion)
+    agreed = proposed.sum(axis=1, keepdims=True) - proposed >= 2
+    missed, chances = (
+        _by_type(candidates, flags, np.ones(len(kind)))
+        for flags in (agreed & candidates.silent, agreed)
+    )
+    lowest = np.where(portion > 0, missed / (chances + PRIOR_ENTITIES), 1).min(axis=1)
+    mean = (missed * portion).sum(axis=1) / ((chances * portion).sum(axis=1) + PRIOR_ENTITIES)
+    this, other = candidates.rivals
+    major = support >= MINORITY
+    minor = ~major & (np.bincount(this, major[other], len(kind)) == 0)
+    excess = np.bincount(kind, minor, kinds) / (np.bincount(kind, major, kinds) + PRIOR_ENTITIES)
+    flood = np.interp(excess, FLOOD, (0, 1)) * np.interp(mean, RULE_LIKE, (1, 0))
+    deliberate = (proposed * systematic).max(axis=1) * (1 - flood[kind])
+    gaps = np.interp(lowest, RULE_LIKE, (0, 1))
+    return np.max([support**2, gaps[kind], deliberate], axis=0)
+
+
+def _vote(candidates: Candidates, reliability: Reliability) -> tuple[np.ndarray, np.ndarray]:
+    """Each candidate's probability, and what it would be if silence counted for nothing."""
+    features = vote_features(candidates, reliability)
+    scores = weighted_sum(features, WEIGHTS)
+    unopposed = scores + ONE_VOTE * features["votes.against"]
+    return candidates.probabilities(scores), candidates.probabilities(unopposed)
+
+
+def _by_type(candidates: Candidates, flags: Flags, belief: np.ndarray) -> np.ndarray:
+    """The expected number of entities that have `flags[candidate, system]`, as [type, system]."""
+    kind, kinds = candidates.spans.type, len(candidates.spans.types)
+    return np.array([np.bincount(kind, belief * own, kinds) for own in flags.T]).T
+
+
+def _rate(candidates: Candidates, misses: Flags, belief: np.ndarray) -> np.ndarray:
+    """The share of each type's entities that each system misses."""
+    entities = np.bincount(candidates.spans.type, belief, len(candidates.spans.types))
+    missed = _by_type(candidates, misses, belief)
+    return (missed + PRIOR_ENTITIES * PRIOR_MISS_RATE) / (entities[:, None] + PRIOR_ENTITIES)

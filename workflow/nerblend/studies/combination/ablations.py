@@ -4,16 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nerblend.combiners.span.model import SpanCombiner
+from nerblend.combiners.span.model import PARTS, SpanCombiner
 from nerblend.evaluation.splits import draw_split
 from nerblend.studies.combination.config import SplitSettings
 from nerblend.studies.combination.pool import Pool
 from nerblend.studies.declaration import EXACT
-
-PARTS = (
-    *("labels", "words", "reliability", "habits", "second-pass", "document", "corpus"),
-    *("neighbours", "boundaries", "shape", "modifier", "training"),
-)
 
 
 def span_ablations(

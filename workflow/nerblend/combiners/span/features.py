@@ -1,6 +1,6 @@
-"""What speaks for or against each candidate, as named columns that suit any types and systems.
+"""What the text says for or against each candidate, as features that suit any types and systems.
 
-A name is `group.feature`. `belief` is how far each candidate is trusted so far, from 0 to 1.
+A feature is named `group.name`. `belief` is each candidate's probability so far.
 """
 
 from collections.abc import Callable
@@ -9,15 +9,14 @@ from functools import cached_property
 import numpy as np
 
 from nerblend.combiners.background import Background
-from nerblend.combiners.span.candidates import Candidates, groups
+from nerblend.combiners.span.candidates import Candidates, Features, groups, named
 from nerblend.combiners.span.phrases import find_phrases
-from nerblend.corpus import Column, Corpus, Integers, Spans
-
-Columns = dict[str, np.ndarray]
+from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
 
 ACTION_ENDINGS = ("ion", "ing", "ity")
 # Where each sentence is a document, its neighbours are probably from the same text.
 SENTENCES_AS_DOCUMENT = 10
+PRIOR_NAMES = 5  # a system starts as half consistent, as if on this many
 # These count for more, or less, where few systems propose the candidate.
 IN_DOUBT = (
     "document.same",
@@ -28,11 +27,11 @@ IN_DOUBT = (
 )
 
 
-class Evidence:
-    """Computes once what does not depend on the belief, so that a second pass is cheap."""
+class TextFeatures:
+    """The candidates in their text, and in the training corpus if there is one."""
 
     def __init__(self, corpus: Corpus, candidates: Candidates, background: Background | None):
-        self.corpus, self.candidates, self.background = corpus, candidates, background
+        self.corpus, self.background = corpus, background
         self.spans = spans = candidates.spans
         self.length = spans.end - spans.start
         # The text and the training corpus end to end, each followed by an empty word.
@@ -49,41 +48,16 @@ class Evidence:
         self.before = np.where(opens[spans.start], len(corpus), spans.start - 1)
         self.after = np.where(opens[spans.end], len(corpus), spans.end)
 
-    def columns(self, share: np.ndarray, belief: np.ndarray) -> Columns:
-        """All the evidence, given each candidate's `share` of the weighted votes."""
-        columns = (
-            self.wordless_columns(share)
-            | self._repeats(belief)
+    def features(self, share: np.ndarray, belief: np.ndarray) -> Features:
+        """All of them, given each candidate's `share` of the weighted votes."""
+        features = (
+            self._repeats(belief)
             | self._neighbours(belief)
-            | _named("boundaries", **self._boundaries(slice(len(self.corpus)), self.spans, belief))
+            | named("boundaries", **self._boundaries(slice(len(self.corpus)), self.spans, belief))
             | self._shape
             | self._training
         )
-        return columns | {f"{name}_if_doubted": columns[name] * (1 - share) for name in IN_DOUBT}
-
-    def wordless_columns(self, share: np.ndarray) -> Columns:
-        """The evidence that needs only the labels."""
-        return vote_columns(share) | self._rivals(share)
-
-    def _rivals(self, share: np.ndarray) -> Columns:
-        """The votes for candidates that overlap this one, by how they differ from it."""
-        this, other = self.candidates.rivals
-        same_type = self.spans.type[this] == self.spans.type[other]
-        left = self.spans.start[this] - self.spans.start[other]
-        right = self.spans.end[other] - self.spans.end[this]
-        same_place = (left == 0) & (right == 0)
-        kinds = {
-            "retyped": same_place,
-            "other_type": ~same_type & ~same_place,
-            "longer_left": left > 0,
-            "longer_right": right > 0,
-            "shorter_left": left < 0,
-            "shorter_right": right < 0,
-        }
-        totals = {
-            k: np.bincount(this, share[other] * is_k, len(share)) for k, is_k in kinds.items()
-        }
-        return _named("rivals", **{kind: total.clip(max=1) for kind, total in totals.items()})
+        return features | {f"{name}_if_doubted": features[name] * (1 - share) for name in IN_DOUBT}
 
     @cached_property
     def _repeat_groups(self) -> dict[str, Integers]:
@@ -106,7 +80,7 @@ class Evidence:
         )
         return np.bincount(every)[own], np.bincount(found.type)[self.phrase]
 
-    def _repeats(self, belief: np.ndarray) -> Columns:
+    def _repeats(self, belief: np.ndarray) -> Features:
         """How the same phrase, or one with the same last word, is labelled in other places."""
         total = {name: np.bincount(g, belief)[g] for name, g in self._repeat_groups.items()}
         in_document, in_corpus = self._repeat_counts
@@ -117,23 +91,24 @@ class Evidence:
         against_elsewhere = total["corpus"] - total["document"] - for_elsewhere
         heads = total["head"] - total["document"]
         for_heads = total["typed head"] - total["typed document"]
-        return _named(
+        return named(
             "document",
             count=np.log(in_document).clip(max=3),
             same=for_here / (here + 1),
+            surplus=(for_here - here * belief) / (here + 1),
             retyped=against_here / (here + 1),
             repeated=here / (here + 1),
             head_same=for_heads / (heads + 1),
             head_same_single=for_heads / (heads + 1) * (self.length == 1),
             head_retyped=(heads - for_heads) / (heads + 1),
-        ) | _named(
+        ) | named(
             "corpus",
             same=for_elsewhere / (elsewhere + 1),
             retyped=against_elsewhere / (elsewhere + 1),
             repeated=elsewhere / (elsewhere + 1),
         )
 
-    def _neighbours(self, belief: np.ndarray) -> Columns:
+    def _neighbours(self, belief: np.ndarray) -> Features:
         """The type of the other half of `long form ( short form )`, and of the next in a list."""
         spans = self.spans
 
@@ -151,7 +126,7 @@ class Evidence:
 
         pair_same, pair_retyped = across(lambda word: word == "(")
         list_same, list_retyped = across(lambda word: word in (",", "and", "or"))
-        return _named(
+        return named(
             "neighbours",
             pair_same=pair_same,
             pair_retyped=pair_retyped,
@@ -159,7 +134,7 @@ class Evidence:
             list_retyped=list_retyped,
         )
 
-    def _boundaries(self, text: slice, entities: Spans, belief: np.ndarray) -> Columns:
+    def _boundaries(self, text: slice, entities: Spans, belief: np.ndarray) -> Features:
         """Whether `entities` tend to take in, or stop at, the words at each candidate's edges."""
         ids, spans = self.words.ids, self.spans
 
@@ -189,7 +164,7 @@ class Evidence:
         }
 
     @cached_property
-    def _shape(self) -> Columns:
+    def _shape(self) -> Features:
         """What the candidate and the words beside it look like."""
         spans, single = self.spans, self.length == 1
 
@@ -201,7 +176,7 @@ class Evidence:
         plain = self._flags(lambda word: word.isalpha() and word.islower())
         long = self._flags(lambda word: len(word) >= 7)
         action = self._flags(lambda word: len(word) > 5 and word.endswith(ACTION_ENDINGS))
-        return _named(
+        return named(
             "shape",
             single=single,
             length=np.log(self.length).clip(max=3),
@@ -214,12 +189,10 @@ class Evidence:
             before_bracket=opening[self.after],
             long_form=opening[self.after] & plain[spans.end - 1],
             conjunction=within(self._flags(lambda word: word in ("and", "or"))) > 0,
-        ) | _named(
-            "modifier", action=action[self.after], single=single & (plain & long)[self.after]
-        )
+        ) | named("modifier", action=action[self.after], single=single & (plain & long)[self.after])
 
     @cached_property
-    def _training(self) -> Columns:
+    def _training(self) -> Features:
         """How the training corpus labels the phrase and its edge words; all 0 without one."""
         shift, spans = len(self.corpus) + 1, self.spans
         gold = self.background.spans if self.background else Spans.of([])
@@ -232,13 +205,24 @@ class Evidence:
         is_entity = (start == found.start) & (end == found.end)
         same = _total_at(found.type * kinds + kind, is_entity, self.phrase * kinds + spans.type)
         retyped = _total_at(found.type, is_entity, self.phrase) - same
-        return _named(
+        return named(
             "training",
             same=same / (seen + 1),
             retyped=retyped / (seen + 1),
             seen=seen / (seen + 1),
             **self._boundaries(slice(shift, None), gold, np.ones(len(gold))),
         )
+
+    def consistency(self, proposed: Flags, judged: Flags) -> np.ndarray:
+        """How often each system labels the other mentions of its names among the `judged`."""
+        others = self._repeat_counts[1] - 1
+        rates = []
+        for own in proposed.T:
+            counted = own & judged & (others > 0)
+            again = np.bincount(self.phrase[own])[self.phrase[counted]] - 1
+            total = (again / others[counted]).clip(max=1).sum()
+            rates.append((total + PRIOR_NAMES / 2) / (counted.sum() + PRIOR_NAMES))
+        return np.array(rates)
 
     @property
     def runs(self) -> Integers:
@@ -266,19 +250,6 @@ class Evidence:
         words = self.corpus.words
         passes = np.fromiter(map(test, words.values), bool, len(words.values))
         return np.append(passes[words.ids], False)
-
-
-def vote_columns(share: np.ndarray) -> Columns:
-    some, dissent = np.log(share + 0.02), np.log(1.1 - share)
-    return _named("votes", bias=np.ones(len(share)), share=share, some=some, dissent=dissent)
-
-
-def group_of(name: str) -> str:
-    return name.partition(".")[0]
-
-
-def _named(group: str, **columns: np.ndarray) -> Columns:
-    return {f"{group}.{name}": column for name, column in columns.items()}
 
 
 def _total_at(keys: Integers, weights: np.ndarray, wanted: Integers) -> np.ndarray:
