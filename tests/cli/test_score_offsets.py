@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from nerblend import score
+from nerblend import read, score
 from nerblend.formats.read import read_documents
 from nerblend.formats.write import write_documents
 from tests.formats.small import counts, save
@@ -30,8 +30,17 @@ WORDS = st.sampled_from(["IL-2R", "hTERT", "of", "(", ".", "Straße", "α", "蓝
     ],
 )
 def test_cases(case, gold, found, expected, nerblend):
-    paths = (TESTS / "cases" / case / name for name in (gold, found))
+    paths = [TESTS / "cases" / case / name for name in (gold, found)]
     assert counts(nerblend("score", *paths, "--format", "tsv"))["all"][:3] == expected
+    frames = [read(path) for path in paths]
+    for pair in (paths, frames, (paths[0], frames[1]), (frames[0], paths[1])):
+        assert score(*pair).iloc[-1, 2:5].tolist() == expected
+
+
+def test_a_frame_whose_tags_were_edited_is_scored_by_its_tags():
+    gold = TESTS / "cases/nested/gold.jsonl"
+    assert score(gold, read(gold).assign(tag="O")).iloc[-1, 2:5].tolist() == [2, 0, 0]
+    assert score(gold, read(gold).copy(), types=["protein"]).iloc[-1, 2:5].tolist() == [1, 1, 1]
 
 
 def test_a_file_with_both_sets_of_labels_is_scored_alone(nerblend):

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nerblend.api.exact_mentions import with_exact_mentions
 from nerblend.api.frames import Rows, entity_frame, wants_entities
 from nerblend.api.read_frame import from_frame, sentence_starts
 from nerblend.corpus import Column, Corpus, Spans
@@ -45,8 +46,9 @@ def read(
 ) -> pd.DataFrame:
     """A file in any format as a row a token: `document`, `sentence`, `token` and its IOB2 `tag`.
 
-    Formats that hold running text add `start` and `end`, in characters of the document. With
-    `rows="entities"` it is a frame like that of `Model.tag`, and nested mentions are kept.
+    Formats that hold running text add `start` and `end`, in characters of the document, and a
+    column `mentions` if the tags cannot express them all. With `rows="entities"` it is a frame
+    like that of `Model.tag`.
     """
     options = ReadOptions.of(
         repair=repair,
@@ -62,7 +64,7 @@ def read(
     if wants_entities(rows):
         report(labelled.mention_notes)
         return entity_frame(labelled.corpus, labelled.mentions).drop(columns="confidence")
-    return token_frame(reported(labelled).corpus, labelled.spans)
+    return with_exact_mentions(token_frame(reported(labelled).corpus, labelled.spans), labelled)
 
 
 def tag_lists(frame: pd.DataFrame) -> list[list[str]]:

@@ -6,19 +6,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from nerblend.api.exact_mentions import exact_mentions
 from nerblend.corpus import Column, Integers
 from nerblend.errors import InputError
 from nerblend.formats.conll import assemble, changes_of, no_words, with_blank_words
 from nerblend.formats.json.records import as_id
 from nerblend.formats.label_sets import LabelSet, choose, not_found, role_of
-from nerblend.formats.labelled import Labelled, Note
+from nerblend.formats.labelled import Note
 from nerblend.formats.options import ReadOptions
-from nerblend.formats.standoff import Standoff
+from nerblend.formats.parse import Content
 from nerblend.formats.tags import from_tags, is_tag
 from nerblend.formats.text_tables import lists_mentions, mentions_of
 
 
-def from_frame(frame: pd.DataFrame, name: str, options: ReadOptions) -> Labelled | Standoff:
+def from_frame(frame: pd.DataFrame, name: str, options: ReadOptions) -> Content:
     """In messages, a row's number from 1 stands for a line."""
     path, header = Path(name), list(map(str, frame.columns))
     if "tag" not in header and lists_mentions(header, _cells(frame.head(100))):
@@ -36,7 +37,10 @@ def from_frame(frame: pd.DataFrame, name: str, options: ReadOptions) -> Labelled
     if "document" in header:
         ids = _ids(frame["document"])
         documents = {i: ids.values[ids.ids[i]] for i in np.flatnonzero(changes_of(ids)).tolist()}
-    labelled = from_tags(assemble(words, starts, documents), tags, path, lines, options)
+    corpus = assemble(words, starts, documents)
+    if exact := exact_mentions(frame, corpus, tags):
+        return exact
+    labelled = from_tags(corpus, tags, path, lines, options)
     return replace(labelled, notes=notes, has_documents=0 < len(documents) < len(starts) - 1)
 
 
