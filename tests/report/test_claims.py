@@ -91,5 +91,5 @@ def test_counting_tokens_is_suggested_only_if_that_gives_the_papers_figure(
 def test_the_best_vote_is_the_same_in_the_claim_and_the_headline(tmp_path):
     study = load("jnlpba", made_up.combination(tmp_path, {"vote-3-iob2": 85}))
     [measure] = papers.judge([study])[0].claims[0].measures
-    assert measure.findings["jnlpba, public"].detail == "vote-3-iob2"
+    assert measure.findings["jnlpba (public)"].detail == "vote-3-iob2"
     assert "The best vote is vote-3-iob2." in contents.headline(study).caption

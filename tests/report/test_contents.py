@@ -83,7 +83,7 @@ def test_a_config_with_few_methods_still_gets_its_tables_and_claims(counts):
     assert {"headline", "table2-noisy-abstracts", "seen-unseen"} <= names[1]
     assert not {"weights", "corpus-size"} & (names[0] | names[1])
     si, vlachos = papers.judge(studies)
-    assert si.tally("jnlpba, public") == {"holds": 2, "not tested": 6}
+    assert si.tally("jnlpba (public)") == {"holds": 2, "not tested": 6}
     assert vlachos.tally("genes-fly") == {"not tested": 8}
 
 

@@ -53,16 +53,16 @@ def test_the_best_of_our_rows_is_bold_and_tests_are_marked():
     assert r"\label{tab:my-study:t}" in source
     assert re.findall(r"^. & (\S+) \{\\scriptsize \(1.0--2.0\)", source, re.MULTILINE) == [
         r"\textbf{70.0}$\uparrow$",
-        r"\textbf{70.0}",
+        r"\textbf{70.0}\hphantom{$\uparrow$}",
         r"60.0$\downarrow$",
-        "99.0",
+        r"99.0\hphantom{$\uparrow$}",
     ]
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="no pdflatex")
 def test_every_table_compiles_and_fits_the_page(counts, crowded, tmp_path):
     studies = [load(path.name, path) for path in [*sorted(counts.iterdir()), crowded]]
-    across = claims.across(papers.judge_everywhere(studies)[0], "")
+    across = claims.across("claims", papers.judge_everywhere(studies)["claims"], "")
     for shown in [*map(contents.of_study, studies), contents.of_studies(studies, across)]:
         for each in shown.tables:
             save(replace(each, rows=each.rows.head(120)), tmp_path / shown.name, shown.name)

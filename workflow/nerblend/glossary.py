@@ -38,18 +38,29 @@ COMBINERS = {
     "oracle-span": Entry("An upper bound: each gold entity that any system has."),
 }
 TAGGERS = {
+    "crf-document": Entry("A CRF whose entities are reranked with evidence from the document."),
+    "crf-basic": Entry("A first-order CRF with word and spelling features."),
+    "crf-perceptron": Entry("A linear chain trained as an averaged perceptron."),
+    "crf-aggressive": Entry("A linear chain trained by passive-aggressive updates."),
+    "crf-backward": Entry("A second-order CRF that marks the ends of entities."),
+    "crf-rich": Entry("The average of four CRFs, with syntactic features."),
+    "memm": Entry("A maximum-entropy Markov model, left to right."),
+    "svm": Entry("A linear SVM, right to left."),
+    "dictionary": Entry("The longest matches of the training set's names."),
+    "matching": Entry("The longest matches of the dictionary's typed names.", BLACK, "s"),
+    "bootstrap-other-names": Entry("bootstrap, also given names of unknown type.", PINK, "p"),
     "hmm": Entry("A hidden Markov model.", BLUE, "s"),
     "crf1": Entry("A first-order CRF with syntactic features.", SKY, "v"),
     "crf2": Entry("A second-order CRF with syntactic features.", GREEN, "^"),
     "crf2-no-syntax": Entry("crf2 without the parser's features."),
-    "switch": Entry("hmm, but crf2 in sentences where hmm meets something unseen.", ORANGE, "D"),
+    "switch": Entry("hmm, but the CRF in sentences with something unseen.", ORANGE, "D"),
     "constrained": Entry("crf2, with the seen names that hmm found held fixed.", PINK, "P"),
     "bootstrap": Entry("This project's tagger, trained with no gold labels.", RED, "o"),
 }
 WITH_TRAINING = {"span": "span also learns from the training corpus."}
-CAVEATS = {
-    "bootstrap": "On gene names, bootstrap also reads the whole table of names, while the other "
-    "taggers see only those that were matched in the training text."
+CAVEATS = {  # by kind of study and method
+    ("genes", "bootstrap"): "On gene names, bootstrap also reads the whole table of names, while "
+    "the other taggers see only those that were matched in the training text."
 }
 
 
@@ -68,7 +79,7 @@ def explain(methods: Iterable[str]) -> dict[str, str]:
     said = {}
     for method in methods:
         name = re.sub(r"^vote-\d+$", "vote", base_of(method))
-        said[name] = f"{entry(name).about} {CAVEATS.get(name, '')}".strip()
+        said[name] = entry(name).about
         if method.endswith("-iob2"):
             said["…-iob2"] = "The same method on IOB2 labels, which keep adjacent entities apart."
     return {name: said[name] for name in sorted(said, key=lambda n: n[0] == "…") if said[name]}

@@ -52,7 +52,9 @@ def judge(studies: Sequence[Study]) -> list[Paper]:
     ]
 
 
-def judge_everywhere(studies: Sequence[Study]) -> list[Paper]:
-    """Claims about methods that can be run on any corpus, if two or more studies ran them."""
-    chosen = [s for s in studies if s.about.kind == si2005.KIND and len(s.counts["scores"])]
-    return [si2005.judge(chosen)] if len(chosen) > 1 else []
+def judge_everywhere(studies: Sequence[Study]) -> dict[str, Paper]:
+    """Each paper's claims on corpora other than its own, by the name of their table."""
+    pooled = [s for s in studies if s.about.kind == si2005.KIND and len(s.counts["scores"])]
+    wider = [study for study in studies if study.about.kind == vlachos2007.WIDER_KIND]
+    judged = {"claims": si2005.judge(pooled)} if len(pooled) > 1 else {}
+    return judged | ({"claims-dictionary": vlachos2007.judge_beyond_genes(wider)} if wider else {})

@@ -41,7 +41,7 @@ def judge(studies: Sequence[Any]) -> Paper:
     many, few = SIZES
     theirs = publication().scores.set_index(["train_docs", "method"])["f"].to_dict()
     pools = {
-        f"{study.title}, {study.label(pool)}": (study, pool)
+        f"{study.title} ({study.label(pool)})": (study, pool)
         for study in studies
         for pool in study.pools
     }

@@ -7,9 +7,10 @@ from typing import Any
 from nerblend.papers.published import published
 from nerblend.report.claims import Claim, Finding, Measure, Paper, beats
 from nerblend.report.genes.results import EXPERIMENTS, KEY, Genes
-from nerblend.report.study import Publication, both_ways, one
+from nerblend.report.study import Publication, Study, both_ways, one
 
-KIND = "genes"
+CITATION = "Vlachos (2007)"
+KIND, WIDER_KIND = "genes", "dictionary"
 ABSTRACTS, PAPERS, GOLD = EXPERIMENTS
 
 
@@ -88,7 +89,30 @@ def judge(studies: Sequence[Any]) -> Paper:
         f"gold abstracts and {papers} full papers, all on the fruit fly."
     )
     differences = {study.title: f"{study.description} {their_data}" for study in studies}
-    return Paper("Vlachos (2007)", claims, differences, {s.title: s.name for s in studies})
+    return Paper(CITATION, claims, differences, {s.title: s.name for s in studies})
+
+
+def judge_beyond_genes(studies: Sequence[Study]) -> Paper:
+    """The claims that a study with any dictionary can test. It has no parser."""
+
+    def versus(method: str, other: str, subset: str = "all") -> Measure:
+        def find(study: Study) -> Finding | None:
+            comparisons = both_ways(study.counts["comparisons"], "train")
+            return beats(one(comparisons, subset=subset, method=method, other=other))
+
+        name = f"F of {method} − {other}, {subset} names"
+        return Measure(name, math.nan, {study.title: find(study) for study in studies})
+
+    crf = "crf2-no-syntax"
+    measures = {
+        "The HMM wins on seen names": [versus("hmm", crf, "seen")],
+        "The CRF wins on unseen names": [versus(crf, "hmm", "unseen")],
+        "The switch beats both": [versus("switch", other) for other in ("hmm", crf)],
+        "Both beat matching the dictionary": [versus(name, "matching") for name in ("hmm", crf)],
+    }
+    claims = [Claim(statement, "significance", own) for statement, own in measures.items()]
+    names = {study.title: study.name for study in studies}
+    return Paper(CITATION, claims, dict.fromkeys(names, ""), names)
 
 
 def _find(study: Genes, first: tuple[str, ...], second: tuple[str, ...]) -> Finding | None:

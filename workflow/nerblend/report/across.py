@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from nerblend.report.common import BARS, caveats, points, ranking
+from nerblend.report.common import BARS, points, ranking
 from nerblend.report.plots.figure import Figure
 from nerblend.report.plots.panels import Dots
 from nerblend.report.study import INTERVALS, Study, distinct, listed, sample_note, sentences, where
@@ -125,7 +125,7 @@ def contents(studies: Sequence[Study]) -> Iterator[Table | Figure]:
             continue
         first, basis = own[0], _notes(own, rows)
         name, title = first.SUBJECT.lower().replace(" ", "-"), f"{first.SUBJECT} by corpus"
-        said = sentences([*rows["caveat"], caveats(distinct(rows["name"]))])
+        said = sentences([*rows["caveat"], first.caveats(distinct(rows["name"]))])
         wide, columns = _wide(rows, {"group": first.GROUP, "name": "System"})
         caption = f"F on each test set, with {INTERVALS}. {said}".strip()
         rival = f"the best system of its {first.GROUP.lower()}, where the two were tested"

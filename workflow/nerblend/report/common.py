@@ -1,10 +1,7 @@
 """Tables and panels that every kind of study can use."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
-from nerblend import glossary
 from nerblend.evaluation.mistakes import KINDS
 from nerblend.evaluation.significance import LEVEL
 from nerblend.report.plots.panels import Dots
@@ -39,11 +36,6 @@ def ranking(title: str, scores: pd.DataFrame, name: str = "method", published: s
         theirs = scores.dropna(subset="f_published")
         parts.append(points(theirs, "f_published", row=theirs[name], series=published))
     return Dots(title=title, rows=distinct(scores[name]), points=pd.concat(parts))
-
-
-def caveats(methods: Sequence[str]) -> str:
-    """What a reader must know before comparing these methods."""
-    return sentences(glossary.CAVEATS.get(name, "") for name in methods)
 
 
 def significance(

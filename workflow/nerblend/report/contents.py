@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from nerblend.report import across, common, summary
+from nerblend.report import across, common, dictionary, summary
 from nerblend.report.combination import figures as combination_figures
 from nerblend.report.combination import tables as combination_tables
 from nerblend.report.combination.results import Combination
@@ -35,6 +35,7 @@ class Kind(NamedTuple):
 KINDS = {
     "combination": Kind(Combination, combination_tables.tables, combination_figures.figures),
     "genes": Kind(Genes, gene_tables.tables, gene_figures.figures),
+    "dictionary": Kind(dictionary.Dictionary, dictionary.tables, dictionary.figures),
 }
 
 

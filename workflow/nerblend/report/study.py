@@ -120,6 +120,10 @@ class Study(ABC):
         """What its combiners learn from."""
         return ""
 
+    def caveats(self, methods: Iterable[str]) -> str:
+        """What a reader must know before comparing these methods."""
+        return sentences(glossary.CAVEATS.get((self.about.kind, name), "") for name in methods)
+
     def beside_paper(self, caption: str) -> str:
         return f"{caption} {self.paper.caveat}".strip()
 
@@ -135,11 +139,25 @@ class Study(ABC):
         """What each system and method is."""
         methods = distinct(self.shown(self.counts["scores"])["method"])
         systems = distinct(where(self.results, role="system")["name"])
-        return glossary.explain(methods) | {
-            name: self.about.about[name]
-            for name in (*systems, *methods)
-            if name in self.about.about
+        trained = {
+            name: glossary.TAGGERS.get(name, glossary.Entry()).about for name in self.about.taggers
         }
+        said = {
+            name: f"{trained[name]} Trained in this run." for name in systems if name in trained
+        }
+        return (
+            said
+            | {
+                name: self.about.about[name]
+                for name in (*systems, *methods)
+                if name in self.about.about
+            }
+            | {
+                name: text
+                for name, text in glossary.explain(methods).items()
+                if name not in self.about.about
+            }
+        )
 
 
 def sample_note(studies: Iterable[Study]) -> str:

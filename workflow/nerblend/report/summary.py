@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from nerblend.report.common import caveats
 from nerblend.report.study import (
     INTERVALS,
     Study,
@@ -91,7 +90,9 @@ def of_studies(studies: Sequence[Study]) -> list[str]:
         gains = sum((combiners["outcome"] == "better").any() for _, combiners in pools)
         count = f"{gains} of {len(pools)} pools" if len(pools) > 1 else "the pool"
         lead = "A combiner is" if gains or len(pools) > 1 else "No combiner is"
-        winners = [study.label(best(combiners)["name"]) for study, combiners in pools]
+        winners = [
+            study.label(best(combiners)["name"].partition(" (")[0]) for study, combiners in pools
+        ]
         beats = f"{lead} significantly better than the best single system in {count}."
         said.append(sentences([beats, *_most_often(winners, "combiner", "pools")]))
     for subject in distinct(study.SUBJECT for study in studies):
@@ -118,7 +119,7 @@ def groups_explained(studies: Sequence[Study]) -> dict[str, str]:
 
 
 def overview(studies: Sequence[Study]) -> Table:
-    rows, names = [], []
+    rows, caveats = [], []
     for study in studies:
         for group, systems, combiners in _groups(study):
             row: dict[str, object] = {"Study": study.name, "Pool or experiment": group}
@@ -128,14 +129,12 @@ def overview(studies: Sequence[Study]) -> Table:
                     row |= {f"Best {role}": top["name"], f: top["f"]}
                     row |= {f"{f} {part}": top[part] for part in ("low", "high")}
                     row |= {f"{f} test": top["outcome"]} if role == "combiner" else {}
-                    names.append(top["name"])
+                    caveats.append(study.caveats([top["name"]]))
             rows.append(row)
     return Table(
         "overview",
         "The best system and combiner of each study",
-        sentences(
-            [f"Exact-match F, with {INTERVALS}. Both are picked on the test set.", caveats(names)]
-        ),
+        sentences([f"Exact-match F, with {INTERVALS}. Both are picked on the test set.", *caveats]),
         pd.DataFrame(rows),
         sample_note(studies),
     )

@@ -18,5 +18,6 @@ class Description(Settings):
     comparisons: dict[str, Pairs] = {}  # the planned tests, by family
     development_documents: Literal["odd"] | tuple[str, ...] = ()  # settings were chosen on these
     about: dict[str, str] = {}  # a sentence on a pool or a system, by name
+    taggers: tuple[str, ...] = ()  # the systems that the workflow trained
     note: str = ""  # what every table must say
     sample: bool = False

@@ -13,6 +13,11 @@ from nerblend.studies.declaration import CountTable
 from nerblend.studies.description import FILE, Description
 from nerblend.studies.kinds import KINDS
 
+_FITTED_ON_TEST = (
+    "In version 0.1, span's built-in weights were fitted partly on the test documents with an odd "
+    "id; the table “Scores with and without the development documents” has the others apart."
+)
+
 
 def study_folders(results: Path) -> list[Path]:
     return sorted(scores.parent for scores in results.glob("*/scores.tsv"))
@@ -73,5 +78,6 @@ def _from_first_release(folder: Path) -> Description:
         featured=("vote-3", "vote-all", "exp", "crf", "span"),
         learners=("exp", "crf", "span"),
         development_documents="odd" if is_jnlpba and not sample else (),
+        note=_FITTED_ON_TEST if is_jnlpba and not sample else "",
         sample=sample,
     )

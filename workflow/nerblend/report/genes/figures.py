@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from nerblend.report.common import BARS, caveats, points, ranking
-from nerblend.report.genes.results import CORPORA, SUBSETS, Genes
+from nerblend.report.common import BARS, points, ranking
+from nerblend.report.genes.results import SUBSETS, Genes, corpus_title
 from nerblend.report.plots.figure import Figure
 from nerblend.report.plots.panels import Lines
 from nerblend.report.study import distinct, where
@@ -15,7 +15,7 @@ def figures(study: Genes) -> Iterator[Figure]:
         "headline",
         "Gene-name taggers",
         study.with_crosses(f"Exact-match F by training and test corpus. {BARS}")
-        + f" {caveats(study.methods)}".rstrip(),
+        + f" {study.caveats(study.methods)}".rstrip(),
         [
             ranking(title.capitalize(), where(scores, subset="all"), published=theirs)
             for title, scores in study.experiments.items()
@@ -45,7 +45,7 @@ def figures(study: Genes) -> Iterator[Figure]:
         f"Taggers trained on parts of the noisy corpus, and on all of it. {BARS}",
         [
             Lines(
-                title=f"Tested on {CORPORA[test]}",
+                title=f"Tested on {corpus_title(test)}",
                 points=points(rows, x=rows["train_docs"], series=rows["method"]),
                 across="Noisy abstracts",
             )

@@ -28,6 +28,14 @@ EXPERIMENTS = {
 }
 
 
+def corpus_title(name: str) -> str:
+    return CORPORA.get(name, name)
+
+
+def experiment_title(train: str, test: str) -> str:
+    return EXPERIMENTS.get((train, test), f"{train} to {test}")
+
+
 class Genes(Study):
     GROUP = "Experiment"
     SUBJECT = "Gene-name taggers"
@@ -43,13 +51,17 @@ class Genes(Study):
     @property
     def description(self) -> str:
         """How much text the study has, and where its gene lists and gold labels come from."""
+
+        def unit(corpus: str) -> str:
+            return CORPORA.get(corpus, f"documents of {corpus}")
+
         corpora = self.counts["corpora"]
         parts = []
         for corpus, documents, source in corpora[["corpus", "documents", "source"]].to_numpy():
             origin = f"lists: {source}" if corpus == "noisy" else source
-            parts.append(f"{documents:,} {CORPORA[corpus]}" + (f" ({origin})" if source else ""))
+            parts.append(f"{documents:,} {unit(corpus)}" + (f" ({origin})" if source else ""))
         smallest = corpora[corpora["corpus"] != "noisy"].sort_values("documents").iloc[0]
-        warning = caution(smallest["documents"], CORPORA[smallest["corpus"]])
+        warning = caution(smallest["documents"], unit(smallest["corpus"]))
         return f"Our figures rest on {', '.join(parts[:-1])} and {parts[-1]}. {warning}".strip()
 
     @property
@@ -71,16 +83,14 @@ class Genes(Study):
         if self.paper.label:
             theirs = self.paper.scores.astype({"gold": "Int64"})
             scores = scores.merge(theirs, how="left", on=KEY, suffixes=("", "_published"))
-        return in_order(scores, train=["noisy", "gold"], test=CORPORA, method=self.methods)
+        tested = distinct([*CORPORA, *scores["test"]])
+        return in_order(scores, train=["noisy", "gold"], test=tested, method=self.methods)
 
     @cached_property
     def experiments(self) -> dict[str, pd.DataFrame]:
         """The scores of each experiment that was run, by its title."""
-        scores = {
-            title: where(self.scores, train=train, test=test)
-            for (train, test), title in EXPERIMENTS.items()
-        }
-        return {title: rows for title, rows in scores.items() if len(rows)}
+        runs = self.scores[["train", "test"]].drop_duplicates().to_numpy()
+        return {experiment_title(a, b): where(self.scores, train=a, test=b) for a, b in runs}
 
     @cached_property
     def methods(self) -> list[str]:

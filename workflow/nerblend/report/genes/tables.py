@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from nerblend.report import common
-from nerblend.report.genes.results import CORPORA, EXPERIMENTS, SUBSETS, Genes
+from nerblend.report.genes.results import SUBSETS, Genes, corpus_title
 from nerblend.report.study import (
     BOUNDS,
     INTERVALS,
@@ -41,13 +41,13 @@ def _headline(study: Genes) -> Table:
     for test in distinct(partly["test"]):
         top = best(where(partly, test=test))
         said.append(
-            f"Without the {CORPORA[test]} that settings may be chosen on, "
+            f"Without the {corpus_title(test)} that settings may be chosen on, "
             f"{study.label(top['method'])} has {top['heldout_f']:.1f}."
         )
     return Table(
         "headline",
         "Gene-name taggers",
-        sentences([*said, common.caveats(study.methods)]),
+        sentences([*said, study.caveats(study.methods)]),
         pd.DataFrame(columns, index=study.methods).rename_axis("Method").reset_index(),
         best=[f"F, {title}" for title in study.experiments],
         rival="the best tagger, where the two were tested",
@@ -61,7 +61,7 @@ def _corpora(study: Genes) -> Table:
     columns = ["corpus", "data", "documents", "sentences", "tokens", "names", "unique_names"]
     headings = {name: name.replace("_", " ").capitalize() for name in columns}
     headings["unique_other_tokens"] = "Unique other tokens"
-    rows = study.select(rows.assign(corpus=rows["corpus"].map(CORPORA)), headings)
+    rows = study.select(rows.assign(corpus=rows["corpus"].map(corpus_title)), headings)
     return Table("corpora", "The corpora", study.paper.caveat, rows)
 
 
@@ -69,20 +69,20 @@ def _experiments(study: Genes) -> Iterator[Table]:
     theirs = {f"{rate}_published": f"Published {name[0]}" for rate, name in RATES.items()}
     about = {"subset": "Names", "method": "Method", "gold": "Gold"}
     headings = {**about, **RATES, **BOUNDS, "gold_published": "Published gold", **theirs}
-    for (train, test), title in EXPERIMENTS.items():
-        if title in study.experiments:
-            rows = in_order(study.experiments[title], subset=SUBSETS, method=study.methods)
-            yield Table(
-                f"{train}-{test}",
-                f"Trained on {train} abstracts, tested on {CORPORA[test]}",
-                "A name is seen if that exact string is a name in the training data. "
-                f"F has {INTERVALS}. {study.paper.caveat}",
-                study.select(rows, headings),
-                digits=2,
-                best=list(RATES.values()),
-                within=["Names"],
-                rival="the best tagger, where the two were tested",
-            )
+    for scores in study.experiments.values():
+        train, test = scores["train"].iloc[0], scores["test"].iloc[0]
+        rows = in_order(scores, subset=SUBSETS, method=study.methods)
+        yield Table(
+            f"{train}-{test}",
+            f"Trained on {train} abstracts, tested on {corpus_title(test)}",
+            "A name is seen if that exact string is a name in the training data. "
+            f"F has {INTERVALS}. {study.paper.caveat}",
+            study.select(rows, headings),
+            digits=2,
+            best=list(RATES.values()),
+            within=["Names"],
+            rival="the best tagger, where the two were tested",
+        )
 
 
 def _in_text(study: Genes) -> Table | None:

@@ -75,8 +75,9 @@ def _anchor(study: str, kind: str = "", name: str = "") -> str:
 
 @cache
 def _cell(cell: Cell, tag: str) -> str:
-    text = Markup("<b>{}</b>" if cell.bold else "{}").format(cell.text) + cell.mark
-    return f"<{tag}>{text}" + (f" <small>{cell.interval}</small>" if cell.interval else "")
+    text = Markup("<b>{}</b>" if cell.bold else "{}").format(cell.text)
+    mark = f"<i>{cell.mark}</i>" if cell.mark else ""
+    return f"<{tag}>{text}{mark}" + (f" <small>{cell.interval}</small>" if cell.interval else "")
 
 
 def _classes(columns: Sequence[Column]) -> list[str]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
-from nerblend.report.tables.table import PAGE_WIDTH, Cell, Column, Table, total_width
+from nerblend.report.tables.table import NO_MARK, PAGE_WIDTH, Cell, Column, Table, total_width
 
 LONG_LINES = 40
 DIGIT = 4.25  # points, in \footnotesize
@@ -53,7 +53,7 @@ def _cell(cell: Cell, stacked: bool, wraps: bool) -> str:
         re.sub(r"\S{8}(?=\S{5})", "\\g<0>\N{ZERO WIDTH SPACE}", cell.text) if wraps else cell.text
     )
     text = f"\\textbf{{{_escape(text)}}}" if cell.bold else _escape(text)
-    text += _escape(cell.mark)
+    text += r"\hphantom{$\uparrow$}" if cell.mark == NO_MARK else _escape(cell.mark)
     if not cell.interval:
         return text
     interval = f"{{\\scriptsize {cell.interval.replace('–', '--')}}}"

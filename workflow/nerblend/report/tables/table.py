@@ -15,6 +15,7 @@ APART = "apart"  # a column that is true for rows which are never bold, such as 
 P_VALUES = ("p", "Adjusted p")
 SMALLEST_P = 1e-4
 MARKS = {"better": "↑", "worse": "↓"}
+NO_MARK = " "  # keeps the digits in line with those that have a mark
 
 # Widths are in digits of the table's font.
 PAGE_WIDTH = 106
@@ -87,7 +88,7 @@ class Table:
         sentences = [self.caption]
         if any(bold for _, bold in cells):
             sentences.append("The best values are in bold.")
-        if any(mark for mark, _ in cells):
+        if any(mark.strip() for mark, _ in cells):
             sentences.append(
                 f"↑ is significantly better than {self.rival}, and ↓ worse (adjusted p at most "
                 f"{LEVEL})."
@@ -130,7 +131,9 @@ class Table:
             bounds = zip(self.rows[f"{name} low"], self.rows[f"{name} high"], strict=True)
             parts["interval"] = [interval(low, high, self.digits) for low, high in bounds]
         if f"{name} test" in self.rows:
-            parts["mark"] = [MARKS.get(outcome, "") for outcome in self.rows[f"{name} test"]]
+            outcomes = self.rows[f"{name} test"]
+            blank = NO_MARK if outcomes.isin(MARKS).any() else ""
+            parts["mark"] = [MARKS.get(outcome, blank) for outcome in outcomes]
         if name in self.best:
             parts["bold"] = self._highest(name)
         cells = list(map(Cell, map(texts.__getitem__, codes.tolist()), *parts.values()))

@@ -1,10 +1,12 @@
 """The config of a combination study. config/README.md explains each key."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
+from nerblend.sources.table import TABLE, SourceSettings, read_sources
 from nerblend.studies.combination.methods import DEVELOPMENT, MAJORITY
 from nerblend.studies.config import (
     Distinct,
@@ -134,6 +136,7 @@ class CombinationConfig(Protocol):
     alternatives: LabelFile | None = None
     reading: Reading = {}
     subsets: Distinct[File] = ()
+    about: dict[str, str] = Field(default_factory=dict)  # a sentence on a system, by its name
     pools: dict[Name, PoolConfig] = Field(min_length=1)
 
     @model_validator(mode="after")
@@ -158,9 +161,21 @@ class CombinationConfig(Protocol):
         return super().describe(
             bool(self.developed_pools()),
             note="The taggers were trained on the training and development sets." if both else "",
-            about={name: pool.about for name, pool in self.pools.items() if pool.about},
+            about=self._sentences(),
+            taggers=list(dict.fromkeys(t for pool in self.pools.values() for t in pool.taggers)),
             **values,
         )
+
+    def _sentences(self) -> dict[str, str]:
+        """What each pool and each given output is."""
+        credits = {f"source:{s.name}": s.credit for s in read_sources(TABLE, SourceSettings())}
+        said = {}
+        for pool in self.pools.values():
+            for output in pool.outputs:
+                file = output.path.partition("::")[0]
+                credit = f" Credit: {credits[file]}." if file in credits else ""
+                said[output.name] = f"The output in {Path(file).name}.{credit}"
+        return said | self.about | {n: pool.about for n, pool in self.pools.items() if pool.about}
 
     def combined_pools(self) -> list[str]:
         """The pools that have something to combine; a pool of one system is only scored."""
