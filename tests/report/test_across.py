@@ -28,14 +28,16 @@ def tables(studies):
 def test_systems_by_corpus_have_our_scores_and_the_published_ones(studies):
     table = tables(studies)["systems"]
     rows = table.rows.set_index(["Pool", "System"])
-    assert rows.loc[("trained", "a"), ["jnlpba", "cdr"]].tolist() == pytest.approx([72.6, 80], 0.01)
-    assert rows.loc[("trained", "a"), "cdr test"] == "worse"
-    assert rows.loc[("trained", "a"), "cdr low"] < 80 < rows.loc[("trained", "a"), "cdr high"]
-    assert rows.loc[("published: transformer", "BioBERT"), "cdr, Chemical"] == 93.47
+    assert rows.loc[("trained", "a"), ["JNLPBA", "BC5CDR"]].tolist() == pytest.approx(
+        [72.6, 80], 0.01
+    )
+    assert rows.loc[("trained", "a"), "BC5CDR test"] == "worse"
+    assert rows.loc[("trained", "a"), "BC5CDR low"] < 80 < rows.loc[("trained", "a"), "BC5CDR high"]
+    assert rows.loc[("published: transformer", "BioBERT"), "BC5CDR, Chemical"] == 93.47
     assert "public" not in rows.index  # it shares no system with another study
     text = markdown(table)
-    assert f"**{rows.loc[('trained', 'b'), 'cdr']:.1f}**" in text and "**93.5**" not in text
-    assert "BioNER-Progress" in text and "cdr: Trained on more data." in text
+    assert f"**{rows.loc[('trained', 'b'), 'BC5CDR']:.1f}**" in text and "**93.5**" not in text
+    assert "BioNER-Progress" in text and "BC5CDR: Trained on more data." in text
 
 
 def test_a_sample_stands_beside_no_published_figure(counts, tmp_path):
@@ -47,8 +49,8 @@ def test_a_sample_stands_beside_no_published_figure(counts, tmp_path):
 
 def test_combiners_by_pool(studies):
     rows = tables(studies)["combiners"].rows.set_index("Method")
-    assert rows.loc["vote-all", "jnlpba, public"] == pytest.approx(74.1, abs=0.2)
-    tests = rows.loc["span", ["jnlpba, public test", "cdr, trained test"]]
+    assert rows.loc["vote-all", "JNLPBA, public"] == pytest.approx(74.1, abs=0.2)
+    tests = rows.loc["span", ["JNLPBA, public test", "BC5CDR, trained test"]]
     assert tests.tolist() == ["better", "worse"]
 
 

@@ -12,10 +12,18 @@ from nerblend.report.tables.table import APART, Table
 from nerblend.studies.combination.methods import votes
 
 PUBLISHED = "published"
+OWN_SCALE = "Each panel has its own scale."
 _PARTS = {"f": "", "low": " low", "high": " high", "outcome": " test"}
 
 
-def _rows(study: Study, role: str) -> pd.DataFrame:
+def _heading(study: Study, studies: Sequence[Study]) -> str:
+    """Its corpus, unless the user named it or another study has the same one."""
+    corpus = study.about.corpus
+    is_own = sum(other.about.corpus == corpus for other in studies) == 1
+    return corpus if corpus and is_own and study.title == study.name else study.title
+
+
+def _rows(study: Study, role: str, studies: Sequence[Study]) -> pd.DataFrame:
     """Our rows over all types and on whatever else others published, then theirs."""
     ours = study.results[(study.results["role"] == "system") == (role == "system")]
     theirs = where(study.peers, role=role) if len(study.peers) else ours.iloc[:0]
@@ -26,28 +34,28 @@ def _rows(study: Study, role: str) -> pd.DataFrame:
         theirs = theirs.assign(name=theirs["system"], group=f"{PUBLISHED}: " + theirs["setting"])
         rows = pd.concat([rows, theirs.assign(role=PUBLISHED, **{APART: True})])
     scored = rows["type"].map(lambda name: "" if name == "all" else f", {study.label(name)}")
-    return rows.assign(study=study.name, column=study.title + scored.astype("str"))
+    return rows.assign(study=study.name, column=_heading(study, studies) + scored.astype("str"))
 
 
 def _systems(studies: Sequence[Study]) -> pd.DataFrame:
-    """The groups that share a system with another study, or all if none does."""
-    rows = pd.concat([_rows(study, "system") for study in studies], ignore_index=True)
+    """The groups whose systems recur in other studies, or all groups if there are none."""
+    rows = pd.concat([_rows(study, "system", studies) for study in studies], ignore_index=True)
     is_ours = rows["role"] != PUBLISHED
-    if (rows[is_ours].groupby("study")["group"].nunique() == 1).all():
-        rows.loc[is_ours, "group"] = (
-            rows["group"][is_ours].iloc[0] if rows["group"][is_ours].nunique() == 1 else "ours"
-        )
-    shared = is_ours & (rows.groupby(["group", "name"])["study"].transform("nunique") > 1)
-    if shared.any():
-        kept = shared.groupby([rows["study"], rows["group"]]).transform("any")
-        rows = rows[kept | (~is_ours & rows["study"].isin(rows["study"][kept]))]
-    return rows
+    groups = rows[is_ours].groupby("study")["group"].unique()
+    if (groups.map(len) == 1).all() and groups.str[0].nunique() > 1:  # one each, named apart
+        rows.loc[is_ours, "group"] = "ours"
+    recurs = is_ours & (rows.groupby(["group", "name"])["study"].transform("nunique") > 1)
+    share = recurs.groupby([rows["study"], rows["group"]]).transform("mean")
+    kept = (share > 0) & (share.groupby(rows["group"]).transform("max") >= 0.5)
+    if not kept.any():
+        return rows
+    return rows[kept | (~is_ours & rows["study"].isin(rows["study"][kept]))]
 
 
 def _combiners(studies: Sequence[Study]) -> pd.DataFrame:
     parts = []
     for study in studies:
-        rows = _rows(study, "combiner")
+        rows = _rows(study, "combiner", studies)
         theirs = where(rows, role=PUBLISHED)
         for pool in distinct(rows["group"][rows["role"] != PUBLISHED]):
             own = where(rows, group=pool)
@@ -85,7 +93,7 @@ def _notes(studies: Sequence[Study], rows: pd.DataFrame) -> str:
     notes: dict[str, list[str]] = {}
     for study in studies:
         if study.about.note and study.name in rows["study"].to_numpy():
-            notes.setdefault(study.about.note, []).append(study.title)
+            notes.setdefault(study.about.note, []).append(_heading(study, studies))
     said = [f"{listed(names)}: {note}" for note, names in notes.items()]
     return sentences([sample_note(studies), *said])
 
@@ -136,14 +144,20 @@ def contents(studies: Sequence[Study]) -> Iterator[Table | Figure]:
             PUBLISHED in rows["role"].to_numpy()
         )
         yield Figure(
-            name, title, f"{BARS}{crosses} {said}".strip(), _systems_figure(rows), PUBLISHED, basis
+            name,
+            title,
+            f"{BARS} {OWN_SCALE}{crosses} {said}".strip(),
+            _systems_figure(rows),
+            PUBLISHED,
+            basis,
+            False,
         )
     rows = _combiners(studies)
     if len(rows) and rows["column"].nunique() > 1:
         protocols: dict[str, list[str]] = {}
         for study in studies:
             if study.name in rows["study"].to_numpy():
-                protocols.setdefault(study.protocol, []).append(study.title)
+                protocols.setdefault(study.protocol, []).append(_heading(study, studies))
         how = "; ".join(
             text + f" ({listed(names)})" * (len(protocols) > 1) for text, names in protocols.items()
         )
@@ -152,4 +166,12 @@ def contents(studies: Sequence[Study]) -> Iterator[Table | Figure]:
         title, basis = "Combiners by pool", _notes(studies, rows)
         caption = sentences([said, f"In brackets are {INTERVALS}.", *rows["caveat"]])
         yield Table("combiners", title, caption, wide, basis, best=columns)
-        yield Figure("combiners", title, f"{said} {BARS}", _panels(rows, "method"), basis=basis)
+        yield Figure(
+            "combiners",
+            title,
+            f"{said} {BARS} {OWN_SCALE}",
+            _panels(rows, "method"),
+            "",
+            basis,
+            False,
+        )

@@ -106,4 +106,5 @@ def published(study: Study) -> Table | None:
         study.select(
             pd.DataFrame(rows), {**theirs, "source": "Source", "ours": "Our best", "our_f": "F"}
         ),
+        digits=2,
     )

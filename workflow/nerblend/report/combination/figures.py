@@ -67,7 +67,7 @@ def _systems(study: Combination) -> Figure:
         for name in types:
             own = where(rows, type=name)
             marks = [points(own, m, row=own["row"], series=text) for m, text in MEASURES.items()]
-            title = "All types" if name == "all" else name
+            title = name if name != "all" else "All types" * (len(types) > 1)
             panels.append(
                 Dots(title=title, quantity="%", rows=names, points=pd.concat(marks), lanes=False)
             )

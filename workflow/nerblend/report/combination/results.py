@@ -95,7 +95,8 @@ class Combination(Study):
         if not self.size:
             return "no labelled test documents"
         splits = self.counts["scores"]["split"].max()
-        return f"{plural(self.size, 'labelled document')}, mean of {plural(splits, 'split')}"
+        mean = f"mean of {splits} splits" if splits > 1 else "one split"
+        return f"{plural(self.size, 'labelled document')}, {mean}"
 
     @cached_property
     def types(self) -> list[str]:

@@ -18,6 +18,7 @@ from nerblend.report.plots.panels import Panel
 from nerblend.studies.figures import ONE_COLUMN, FigureSettings
 
 NARROW = "narrow"  # the subfolder of the copies that the page shows on a phone
+DPI, MOST_PIXELS = 300, 30_000
 
 _STYLE = {
     "axes.spines.top": False,
@@ -29,7 +30,6 @@ _STYLE = {
     "lines.linewidth": 1.1,
     "lines.markersize": 4,
     "lines.markeredgewidth": 0.9,
-    "savefig.dpi": 300,
 }
 # What the layout and the files depend on, whatever the user's style.
 _FIXED = {
@@ -55,7 +55,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Figure:
-    """Panels on one scale. `published` names the series of others' figures, drawn as crosses.
+    """`published` names the series of others' figures, drawn as crosses.
 
     `basis` says what data the figure rests on, and is printed at its foot.
     """
@@ -66,6 +66,7 @@ class Figure:
     panels: Sequence[Panel]
     published: str = ""
     basis: str = ""
+    one_scale: bool = True  # only panels of dots can have their own
 
 
 @contextmanager
@@ -98,12 +99,13 @@ def canvas(figure: Figure, settings: FigureSettings, width: float) -> Canvas:
     def name(text: str) -> str:
         return settings.names.get(text, text)
 
-    return lay_out(figure.panels, width, figure.basis, figure.published, name)
+    return lay_out(figure.panels, width, figure.basis, figure.published, name, figure.one_scale)
 
 
 def _write(drawn: Canvas, path: Path) -> None:
+    dpi = min(DPI, MOST_PIXELS / drawn.get_figheight())
     with replacing(path) as scratch:
-        drawn.savefig(scratch, format=path.suffix[1:], **_OPTIONS[path.suffix[1:]])
+        drawn.savefig(scratch, format=path.suffix[1:], dpi=dpi, **_OPTIONS[path.suffix[1:]])
 
 
 def save(figure: Figure, folder: Path, settings: FigureSettings) -> None:

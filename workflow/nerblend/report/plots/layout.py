@@ -6,7 +6,7 @@ to a new row.
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -98,7 +98,7 @@ class _Sheet:
         style = {"transform": self.canvas.dpi_scale_trans, **look}
         self._placers.append(lambda h: self.canvas.add_artist(Line2D([x], [h - top], **style)))
 
-    def panels(self, grid: _Grid) -> None:
+    def panels(self, grid: _Grid, one_scale: bool) -> None:
         pen, large = grid.pen, Lettering(1)
         width, margins = grid.plot_width(self.width), grid.margins()
         lefts = np.cumsum(margins.sum(axis=1) + width) - width - margins[:, 1]
@@ -111,7 +111,8 @@ class _Sheet:
                 titles.append(title)
             self.top += max(map(large.height, titles)) + PAD
             for column, panel in enumerate(row):
-                self._plot(panel, pen, lefts[column], width, grid.labelled(row, column))
+                own = pen if one_scale else replace(pen, limits=_limits([panel]))
+                self._plot(panel, own, lefts[column], width, grid.labelled(row, column))
             self.top += max(p.height(pen, width) + p.below(pen, width) for p in row) + PAD
 
     def _plot(self, panel: Panel, pen: Pen, left: float, width: float, labelled: bool) -> None:
@@ -136,7 +137,12 @@ class _Sheet:
 
 
 def lay_out(
-    panels: Sequence[Panel], width: float, note: str, published: str, name: Callable[[str], str]
+    panels: Sequence[Panel],
+    width: float,
+    note: str,
+    published: str,
+    name: Callable[[str], str],
+    one_scale: bool,
 ) -> Canvas:
     """Under the current style. `published` is the series of others' figures."""
     sheet = _Sheet(width)
@@ -145,7 +151,7 @@ def lay_out(
     pen = Pen(Lettering(), Lettering(-1), looks, name, label_width, _limits(panels))
     sheet.legend(legend, pen)
     parts = [part for panel in panels for part in panel.split(pen, sheet.width)]
-    sheet.panels(_grid(parts, pen, sheet.width))
+    sheet.panels(_grid(parts, pen, sheet.width), one_scale)
     note = pen.small.wrap(note, sheet.width)
     sheet.write(0, note, pen.small, alpha=0.7)
     sheet.top += pen.small.height(note)

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ class Pen:
 
     def ticks(self, count: float) -> list[float]:
         low, high = self.limits
-        ticks = MaxNLocator(max(2, int(count)), steps=[1, 2, 5, 10]).tick_values(low, high)
+        ticks = MaxNLocator(min(8, max(2, int(count))), steps=[1, 2, 5, 10]).tick_values(low, high)
         return [round(tick, 6) + 0.0 for tick in ticks if low <= tick <= high]
 
 
@@ -55,9 +56,6 @@ class Panel(ABC):
 
     @abstractmethod
     def narrowest(self, pen: Pen) -> float: ...
-
-    @abstractmethod
-    def height(self, pen: Pen, width: float) -> float: ...
 
     @abstractmethod
     def draw(self, axes: Axes, pen: Pen, width: float) -> None: ...
@@ -79,12 +77,20 @@ class Panel(ABC):
     def below(self, pen: Pen, width: float) -> float:
         return 2 * pen.text.line + 3 * PAD
 
-    def draw_left(self, axes: Axes, pen: Pen, width: float) -> None:
-        for row, label in enumerate(pen.labels(self.rows)):
-            _write(axes, -PAD / width, row, label, ha="right")
+    def height(self, pen: Pen, width: float) -> float:
+        return self._edges(pen)[-1]
 
-    def _label_height(self, pen: Pen) -> float:
-        return max(map(pen.text.height, pen.labels(self.rows)), default=0)
+    def draw_left(self, axes: Axes, pen: Pen, width: float) -> None:
+        for y, label in zip(_middles(self._edges(pen)), pen.labels(self.rows), strict=True):
+            _write(axes, -PAD / width, y, label, ha="right")
+
+    def _lowest_row(self, pen: Pen) -> float:
+        return 0
+
+    def _edges(self, pen: Pen) -> np.ndarray:
+        """Where the rows begin and end, in inches from the top: the unit of the y axis."""
+        heights = np.array([pen.text.height(label) + 0.025 for label in pen.labels(self.rows)])
+        return np.append(0, heights.clip(self._lowest_row(pen)).cumsum())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,15 +117,16 @@ class Dots(Panel):
     def right(self, pen: Pen) -> float:
         return sum(_widest(pen, column) + PAD for column in self._printed(pen)) or PAD
 
-    def height(self, pen: Pen, width: float) -> float:
-        return len(self.rows) * max(self._label_height(pen) + 0.03, 0.065 * (self._lanes(pen) + 1))
+    def _lowest_row(self, pen: Pen) -> float:
+        return 0.065 * (self._lanes(pen) + 1)
 
     def draw(self, axes: Axes, pen: Pen, width: float) -> None:
         position = {name: row for row, name in enumerate(self.rows)}
-        lanes, shown = self._lanes(pen), self.series()
+        lanes, shown, edges = self._lanes(pen), self.series(), self._edges(pen)
         for name, points in self.points.groupby("series", sort=False):
             lane = shown.index(str(name)) if name in shown and lanes > 1 else (lanes - 1) / 2
-            y = points["row"].map(position).to_numpy(float) + (lane + 1) / (lanes + 1) - 0.5
+            rows = points["row"].map(position).to_numpy(int)
+            y = edges[rows] + np.diff(edges)[rows] * (lane + 1) / (lanes + 1)
             look = pen.looks[str(name)]
             x, low, high = points[["value", "low", "high"]].to_numpy(float).T
             axes.plot(*_segments(low, high, y), color=look["color"], lw=0.9)
@@ -129,12 +136,10 @@ class Dots(Panel):
             left += (_widest(pen, column) + PAD) / width
             for row, text in column.items():
                 style = {"alpha": 0.7 if theirs else 1, **pen.small.style}
-                _write(axes, left, position[row], text, ha="right", **style)
-        _stripes(axes, len(self.rows))
-        axes.set(xlim=pen.limits, ylim=(len(self.rows) - 0.5, -0.5), yticks=[])
-        axes.set_xticks(
-            ticks := pen.ticks(width / pen.text.width("00000")), map("{:g}".format, ticks)
-        )
+                _write(axes, left, _middles(edges)[position[row]], text, ha="right", **style)
+        _stripes(axes, edges)
+        axes.set(xlim=pen.limits, ylim=(edges[-1], 0), yticks=[])
+        axes.set_xticks(ticks := pen.ticks(width / pen.text.width("00000")), map(_tick, ticks))
         axes.set_xlabel(self.quantity)
         axes.grid(True, axis="x")
 
@@ -174,7 +179,7 @@ class Lines(Panel):
         return max(1.6, pen.text.width(self.across))
 
     def left(self, pen: Pen) -> float:
-        return max(pen.text.width(f"{tick:g}") for tick in pen.ticks(6)) + pen.text.line + 3 * PAD
+        return max(pen.text.width(_tick(tick)) for tick in pen.ticks(6)) + pen.text.line + 3 * PAD
 
     def height(self, pen: Pen, width: float) -> float:
         return min(2.1, max(1.6, 0.7 * width))
@@ -202,7 +207,7 @@ class Lines(Panel):
         labels = [f"{step:,}" for step in steps]
         kept = _apart(places * width / (1.2 * extent), [pen.text.width(text) for text in labels])
         axes.set_xticks(places[kept], [labels[index] for index in kept])
-        axes.set_yticks(ticks := pen.ticks(6), map("{:g}".format, ticks))
+        axes.set_yticks(ticks := pen.ticks(6), map(_tick, ticks))
         axes.set(xlim=(places[0] - extent / 10, places[-1] + extent / 10), ylim=pen.limits)
         axes.set_xlabel(self.across)
         axes.tick_params(labelleft=False)
@@ -236,36 +241,28 @@ class Heat(Panel):
             for part in np.array_split(np.arange(len(self.columns)), count)
         ]
 
-    def height(self, pen: Pen, width: float) -> float:
-        return len(self.rows) * (self._label_height(pen) + 0.02)
-
     def below(self, pen: Pen, width: float) -> float:
         key = 0 if self._has_numbers(pen, width) else 0.08 + pen.text.line + 2 * PAD
         return self._names_height(pen, width) + key + pen.text.line + 2 * PAD
 
     def draw(self, axes: Axes, pen: Pen, width: float) -> None:
-        y, x = (np.arange(length + 1) - 0.5 for length in self.cells.shape)
-        scale = Normalize(*pen.limits)
+        x, y = np.arange(len(self.columns) + 1), self._edges(pen)
         if self.signed:
-            scale = Normalize(-(reach := max(map(abs, pen.limits))), reach)
+            pen = replace(pen, limits=(-(reach := max(map(abs, pen.limits))), reach))
+        scale, height = Normalize(*pen.limits), y[-1]
         mesh = axes.pcolormesh(
             x, y, self.cells, cmap="PuOr_r" if self.signed else "Blues", norm=scale
         )
         axes.set_ylim(y[-1], y[0])
         axes.set_axis_off()
-        height = self.height(pen, width)
-
-        def under(inches: float) -> float:
-            return y[-1] + inches * len(self.rows) / height
-
         labels, step = pen.labels(self.columns), width / len(self.columns)
         turned = self._turned(pen, width)
         widths = [0 if turned else pen.text.width(label) for label in labels]
         for column in _apart(x[1:] * step, widths) if self.numbered else range(len(labels)):
             text = self._one_line(pen, column) if turned else labels[column]
             style = {"ha": "center", "va": "top", "rotation": 90 * turned}
-            _write(axes, (column + 0.5) / len(labels), under(PAD), text, **style)
-        last = under(self.below(pen, width) - pen.text.line / 2)
+            _write(axes, (column + 0.5) / len(labels), height + PAD, text, **style)
+        last = height + self.below(pen, width) - pen.text.line / 2
         _write(axes, 0.5, last, self.quantity, ha="center")
         if not self._has_numbers(pen, width):
             top = (self._names_height(pen, width) + 2 * PAD + 0.08) / height
@@ -277,7 +274,9 @@ class Heat(Panel):
             value = self.cells[row, column]
             dark = np.dot(mesh.to_rgba(value)[:3], (0.3, 0.59, 0.11)) < 0.5
             style = {"ha": "center", "color": "white" if dark else "black", **pen.small.style}
-            _write(axes, (column + 0.5) / len(labels), row, self._number(value), **style)
+            _write(
+                axes, (column + 0.5) / len(labels), _middles(y)[row], self._number(value), **style
+            )
 
     def _number(self, value: float) -> str:
         return number(value, int(self.signed))
@@ -306,9 +305,13 @@ class Heat(Panel):
         return max(map(pen.text.height, pen.labels(self.columns)))
 
 
-def _write(axes: Axes, x: float, row: float, text: str, **style: Any) -> None:
-    """At a share of the panel's width, and at a row."""
-    axes.text(x, row, text, transform=axes.get_yaxis_transform(), **{"va": "center", **style})
+def _write(axes: Axes, x: float, y: float, text: str, **style: Any) -> None:
+    """`x` is a share of the panel's width."""
+    axes.text(x, y, text, transform=axes.get_yaxis_transform(), **{"va": "center", **style})
+
+
+def _tick(value: float) -> str:
+    return f"{value:g}".replace("-", "−")
 
 
 def _widest(pen: Pen, column: dict[str, str]) -> float:
@@ -321,8 +324,12 @@ def _segments(low: np.ndarray, high: np.ndarray, at: np.ndarray) -> tuple[np.nda
     return np.column_stack([low, high, gaps]).ravel(), np.column_stack([at, at, gaps]).ravel()
 
 
-def _stripes(axes: Axes, rows: int) -> None:
-    boxes = [[(0, y), (1, y), (1, y + 1), (0, y + 1)] for y in np.arange(0.5, rows - 1, 2)]
+def _middles(edges: np.ndarray) -> np.ndarray:
+    return (edges[:-1] + edges[1:]) / 2
+
+
+def _stripes(axes: Axes, edges: np.ndarray) -> None:
+    boxes = [[(0, a), (1, a), (1, b), (0, b)] for a, b in list(pairwise(edges))[1::2]]
     style: dict[str, Any] = {"fc": rcParams["text.color"], "alpha": 0.05, "lw": 0, "zorder": 0}
     axes.add_collection(PolyCollection(boxes, transform=axes.get_yaxis_transform(), **style), False)
 
