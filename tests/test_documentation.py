@@ -42,6 +42,15 @@ def test_the_tutorial(checkout):
     assert (checkout / "results/tutorial/study/report.html").is_file()
 
 
+def test_the_report_page(checkout):
+    shell(blocks("docs/report.md", "sh"))
+    assert "Ours" in (checkout / "paper/tables/headline.tex").read_text()
+    assert (
+        r"\label{tab:Comparison:headline}" in (checkout / "study/tables/headline.tex").read_text()
+    )
+    assert (checkout / "errors.tsv").read_text().startswith("document\tstart\tend\ttext")
+
+
 def test_the_api_page(checkout, capsys):
     exec("\n".join(blocks("docs/api.md", "python")), {})
     assert "combined" in capsys.readouterr().out

@@ -78,11 +78,11 @@ def _copied(rows, prefix, share=1):
     return rows.assign(**{f"{prefix}_{name}": rows[name] // share for name in COUNTS})
 
 
-def _write(folder, documents, **tables):
+def _write(folder, documents, description=None, **tables):
     for name, rows in tables.items():
         write_table(folder / f"{name}.tsv", rows)
     study = resolve({}).studies["jnlpba" if "pool" in documents else "genes-human"]
-    write_statistics(folder, study.describe(), documents, QUICK)
+    write_statistics(folder, description or study.describe(), documents, QUICK)
     return folder
 
 

@@ -130,7 +130,8 @@ class Combination(Study):
         scores = means.join(grouped[list(RATES)].std().add_suffix("_std")).reset_index()
         scores = scores.merge(self.counts["intervals"].drop(columns="f"), how="left", on=KEY)
         tests = with_outcomes(self.counts["comparisons"])
-        tests = tests[tests["other"].isin([BEST_SINGLE, BEST_PER_TYPE])].drop_duplicates(KEY)
+        rival = np.where(tests["type"] == "all", BEST_SINGLE, BEST_PER_TYPE)
+        tests = tests[tests["other"] == rival].drop_duplicates(KEY)
         return _with_gains(scores.merge(tests[[*KEY, "difference", "outcome"]], how="left", on=KEY))
 
     @cached_property
