@@ -55,11 +55,11 @@ def test_combiners_by_pool(studies):
 
 
 def test_claims_are_judged_on_every_pool(studies):
-    paper = papers.judge_everywhere(studies)["claims"]
-    table = claims.across("claims", paper, "")[0]
+    [paper] = papers.judge_everywhere(studies)
+    table = claims.across(paper, "")[0]
     assert table.rows["A vote beats the best system"].tolist() == ["holds"] * 2 + ["does not hold"]
     assert "“A vote beats the best system” holds on 2" in table.caption
-    assert papers.judge_everywhere(studies[:1]) == {}
+    assert papers.judge_everywhere(studies[:1]) == []
 
 
 def test_the_sentences_follow_the_counts(studies):

@@ -62,7 +62,7 @@ def test_the_best_of_our_rows_is_bold_and_tests_are_marked():
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="no pdflatex")
 def test_every_table_compiles_and_fits_the_page(counts, crowded, tmp_path):
     studies = [load(path.name, path) for path in [*sorted(counts.iterdir()), crowded]]
-    across = claims.across("claims", papers.judge_everywhere(studies)["claims"], "")
+    across = claims.across(papers.judge_everywhere(studies)[0], "")
     for shown in [*map(contents.of_study, studies), contents.of_studies(studies, across)]:
         for each in shown.tables:
             save(replace(each, rows=each.rows.head(120)), tmp_path / shown.name, shown.name)

@@ -107,8 +107,8 @@ def write_report(
     if len(studies) > 1:
         everywhere = [
             table
-            for name, paper in papers.judge_everywhere(studies).items()
-            for table in claims.across(name, paper, sample_note(studies))
+            for paper in papers.judge_everywhere(studies)
+            for table in claims.across(paper, sample_note(studies))
         ]
         summary = Section(contents.of_studies(studies, everywhere), output / contents.SUMMARY)
         sections, unfinished = [summary, *sections], [summary, *unfinished]

@@ -16,11 +16,11 @@ PAPERS = {"si2005": si2005, "vlachos2007": vlachos2007}
 
 
 def publication(paper: str, kind: str) -> Publication:
-    known = [name for name, module in PAPERS.items() if kind == module.KIND]
+    known = [name for name, module in PAPERS.items() if kind in module.JUDGES]
     if paper not in known:
         choices = " or ".join([*known, "null"])
         raise InputError(f"a {kind} study cannot reproduce the paper {paper!r}. Write {choices}.")
-    return PAPERS[paper].publication()
+    return PAPERS[paper].publication() if kind == PAPERS[paper].KIND else Publication()
 
 
 def load(name: str, folder: Path, display: FigureSettings | None = None) -> Study:
@@ -46,15 +46,14 @@ def in_order(studies: Sequence[Study]) -> list[Study]:
 def judge(studies: Sequence[Study]) -> list[Paper]:
     """The claims of each paper that one of the studies reproduces."""
     return [
-        module.judge(chosen)
+        claims(chosen)
         for name, module in PAPERS.items()
-        if (chosen := [study for study in studies if study.about.paper == name])
+        for kind, claims in module.JUDGES.items()
+        if (chosen := [s for s in studies if (s.about.paper, s.about.kind) == (name, kind)])
     ]
 
 
-def judge_everywhere(studies: Sequence[Study]) -> dict[str, Paper]:
-    """Each paper's claims on corpora other than its own, by the name of their table."""
-    pooled = [s for s in studies if s.about.kind == si2005.KIND and len(s.counts["scores"])]
-    wider = [study for study in studies if study.about.kind == vlachos2007.WIDER_KIND]
-    judged = {"claims": si2005.judge(pooled)} if len(pooled) > 1 else {}
-    return judged | ({"claims-dictionary": vlachos2007.judge_beyond_genes(wider)} if wider else {})
+def judge_everywhere(studies: Sequence[Study]) -> list[Paper]:
+    """Claims about methods that can be run on any corpus, if two or more studies ran them."""
+    chosen = [s for s in studies if s.about.kind == si2005.KIND and len(s.counts["scores"])]
+    return [si2005.judge(chosen)] if len(chosen) > 1 else []

@@ -185,3 +185,6 @@ def _difference(study: Combination, pool: str) -> str:
         f"{len(theirs)} submissions of 2004, with F {theirs.min():.1f} to {theirs.max():.1f}, on "
         f"{their_entities:,} entities."
     )
+
+
+JUDGES = {KIND: judge}  # by kind of study

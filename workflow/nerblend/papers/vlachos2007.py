@@ -10,7 +10,7 @@ from nerblend.report.genes.results import EXPERIMENTS, KEY, Genes
 from nerblend.report.study import Publication, Study, both_ways, one
 
 CITATION = "Vlachos (2007)"
-KIND, WIDER_KIND = "genes", "dictionary"
+KIND = "genes"
 ABSTRACTS, PAPERS, GOLD = EXPERIMENTS
 
 
@@ -108,11 +108,14 @@ def judge_beyond_genes(studies: Sequence[Study]) -> Paper:
         "The HMM wins on seen names": [versus("hmm", crf, "seen")],
         "The CRF wins on unseen names": [versus(crf, "hmm", "unseen")],
         "The switch beats both": [versus("switch", other) for other in ("hmm", crf)],
-        "Both beat matching the dictionary": [versus(name, "matching") for name in ("hmm", crf)],
     }
     claims = [Claim(statement, "significance", own) for statement, own in measures.items()]
     names = {study.title: study.name for study in studies}
-    return Paper(CITATION, claims, dict.fromkeys(names, ""), names)
+    difference = (
+        "One dictionary labels all of the text, and the CRF has no parser. The paper used each "
+        "article's own list of genes."
+    )
+    return Paper(f"{CITATION} beyond genes", claims, dict.fromkeys(names, difference), names)
 
 
 def _find(study: Genes, first: tuple[str, ...], second: tuple[str, ...]) -> Finding | None:
@@ -120,3 +123,6 @@ def _find(study: Genes, first: tuple[str, ...], second: tuple[str, ...]) -> Find
     comparisons = both_ways(study.counts["comparisons"], "train")
     key = dict(zip(KEY, first, strict=True))
     return beats(one(comparisons, **key, other_train=second[0], other=second[2]))
+
+
+JUDGES = {KIND: judge, "dictionary": judge_beyond_genes}  # by kind of study

@@ -177,7 +177,7 @@ def _details(papers: Sequence[Paper]) -> pd.DataFrame:
 _REPEATED = ["Paper", "Claim verdict", "Where our data differs"]
 
 
-def across(name: str, paper: Paper, basis: str) -> list[Table]:
+def across(paper: Paper, basis: str) -> list[Table]:
     """Which claims hold on which data, and the measures behind that."""
     rows = pd.DataFrame(
         {"Data": data} | {claim.statement: str(claim.verdict(data)) for claim in paper.claims}
@@ -190,8 +190,8 @@ def across(name: str, paper: Paper, basis: str) -> list[Table]:
     counts = f"Of {plural(len(rows), 'data set')}, {listed(held)}."
     details = _details([paper]).drop(columns=[*_REPEATED, "Published"])
     return [
-        Table(name, f"Claims of {paper.citation}, corpus by corpus", counts, rows, basis),
-        Table(f"{name}-measures", "The measures behind those claims", RULE, details, basis, 2),
+        Table("claims", f"Claims of {paper.citation}, corpus by corpus", counts, rows, basis),
+        Table("claims-measures", "The measures behind those claims", RULE, details, basis, 2),
     ]
 
 
