@@ -140,7 +140,7 @@ def contents(studies: Sequence[Study]) -> Iterator[Table | Figure]:
         yield Table(
             name, title, caption, wide, basis, best=columns, within=[first.GROUP], rival=rival
         )
-        crosses = " Crosses are the highest published figures." * (
+        crosses = " Crosses and brackets give the highest published figures." * (
             PUBLISHED in rows["role"].to_numpy()
         )
         yield Figure(

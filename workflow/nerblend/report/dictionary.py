@@ -56,8 +56,6 @@ class Dictionary(Study):
             curve["train_docs"].to_numpy(),
             np.maximum.accumulate(curve["f"].to_numpy()),
         )
-        if not len(sizes):
-            return ""
         if f < reached[0]:
             return f"fewer than {sizes[0]:,}"
         if f > reached[-1]:
@@ -68,12 +66,17 @@ class Dictionary(Study):
 def tables(study: Dictionary) -> Iterator[Table]:
     rates = {"method": "Method", **RATES, **BOUNDS}
     overall = where(study.scores, subset="all", type="all")
-    overall = overall.assign(worth=overall["f"].map(study.worth))
+    caption = f"Exact-match scores with no gold labels, and {INTERVALS}."
+    if len(study.counts["supervised"]):
+        overall = overall.assign(worth=overall["f"].map(study.worth))
+        caption += (
+            " The last column says how many gold documents a supervised tagger needs for the same "
+            "F, read off its learning curve."
+        )
     yield Table(
         "headline",
         TITLE,
-        f"Exact-match scores with no gold labels, and {INTERVALS}. The last column says how many "
-        "gold documents a supervised tagger needs for the same F, read off its learning curve.",
+        caption,
         study.select(overall, {**rates, "worth": "Gold documents for this F"}),
         best=list(RATES.values()),
         rival=RIVAL,

@@ -158,6 +158,8 @@ class Dots(Panel):
             if not math.isnan(value):
                 theirs = name == pen.looks.published
                 columns[theirs][row] = ("({})" if theirs else "{}").format(number(value))
+        if not columns[0].keys() & columns[1].keys():
+            columns = [columns[0] | columns[1]]
         return [column for column in columns if column]
 
 
