@@ -21,7 +21,8 @@ def test_a_system_with_no_entities_or_no_type_names_gets_no_such_warning(score):
 def test_without_gold_only_a_type_that_one_system_alone_has_is_reported(nerblend, tmp_path):
     contents = GOLD, GOLD, GOLD.replace("Species", "Taxon"), jsonl("[ZRB1|Gene] is lost in mice.")
     paths = [save(tmp_path / name, text) for name, text in zip("abcd", contents, strict=True)]
-    (warning,) = nerblend("combine", *paths, "--method", "vote").err.splitlines()
+    lines = nerblend("combine", *paths, "--method", "vote").err.splitlines()
+    (warning,) = (line for line in lines if "types differ" in line)
     assert warning.startswith(f"{paths[2]}: ")
     assert "--map Taxon=Species" in warning
 
