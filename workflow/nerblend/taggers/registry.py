@@ -74,9 +74,8 @@ def state_of(trained: Trained) -> State:
 
 def restore(state: State, configured: Mapping[str, Any]) -> Trained:
     """A tagger that runs outside code takes its settings from `configured`, by its name."""
-    values: dict[str, Any] = {"name": "", "parser": None} if state.format < 2 else {}
-    values |= state.values
-    kind, style, name, parser = (values[key] for key in ("kind", "style", "name", "parser"))
+    kind, style = state.values["kind"], state.values["style"]
+    name, parser = state.values.get("name", ""), state.values.get("parser")  # not in format 1
     if style not in get_args(Style) or not isinstance(name, str):
         raise ValueError("it has no valid style or name")
     cls = TAGGERS.load(kind)
