@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 RUNTIME := .venv/runtime.installed
 DEVELOPMENT := .venv/development.installed
 
-.PHONY: help demo reproduce data ablations verify figures reference lint test test-slow test-models test-cluster bench graph
+.PHONY: help demo reproduce suite data ablations verify figures reference lint test test-slow test-models test-cluster bench graph
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F '|' '{printf "make %-13s %s\n", $$1, $$2}'
@@ -15,8 +15,11 @@ help: ## list these targets
 demo: $(RUNTIME) ## every stage on the bundled sample, with no download, into results/demo/
 	$(BIN)/nerblend run --preset demo . -- $(ARGS)
 
-reproduce: $(RUNTIME) ## the real studies, into results/; the same as snakemake --cores all
+reproduce: $(RUNTIME) ## the two papers' studies, into results/; the same as snakemake --cores all
 	$(BIN)/nerblend run . -- $(ARGS)
+
+suite: $(RUNTIME) ## the benchmark on the field's standard corpora, into results/
+	$(BIN)/nerblend run --preset suite . -- $(ARGS)
 
 data: $(RUNTIME) ## fetch every input ahead of a run
 	$(BIN)/nerblend run . -- data $(ARGS)
@@ -24,7 +27,7 @@ data: $(RUNTIME) ## fetch every input ahead of a run
 ablations: $(RUNTIME) ## the real studies, with span and bootstrap taken apart
 	$(BIN)/nerblend run . -- --config ablations=True $(ARGS)
 
-verify: $(RUNTIME) ## compare a finished run with results/reference/
+verify: $(RUNTIME) ## compare every finished study with results/reference/
 	$(BIN)/nerblend step verify results results/reference
 
 figures: $(RUNTIME) ## redraw everything from results/reference/ alone, into results/redrawn/

@@ -8,4 +8,5 @@ rule reproduce:
     """An included file's default target does not count, so name it again."""
     default_target: True
     input:
-        rules.all.input,
+        rules.report.output,
+        blends,

@@ -1,4 +1,4 @@
-# Every stage of every study on the bundled, model-labelled sample. Nothing is downloaded.
+# Every stage of the workflow on the bundled, model-labelled sample. Nothing is downloaded.
 
 sample: true
 pathvars: {results: results/demo, logs: logs/demo}
@@ -15,6 +15,7 @@ studies:
       - sample:jnlpba/subsets/S1998-2001.lst
     pools:
       public:
+        about: Eight simulated outputs.
         outputs:
           - sample:systems/alder.iob2
           - sample:systems/birch.iob2
@@ -27,6 +28,19 @@ studies:
     sizes: [5, 10]
     splits: 2
     parser: &parsed {parses: ["sample:parses.conllu.gz"], shards: 1}
+
+  gene-names:
+    kind: combination
+    corpus: Gene names
+    training: sample:fly/gold.PubTator
+    development: sample:human/papers
+    test: sample:human/gold.PubTator
+    reading: {types: [Gene], map: {GeneProtein: Gene}}
+    pools:
+      trained: {taggers: [hmm, crf-basic, crf-document]}
+    combiners: [exp, crf, span]
+    sizes: [5]
+    splits: 1
 
   genes-human:
     lists: ["sample:human/article_genes.tsv"]

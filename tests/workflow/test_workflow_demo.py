@@ -1,11 +1,14 @@
 import json
+import re
 import shutil
 import zipfile
 
 import pytest
 import yaml
 
+from nerblend import papers, score
 from nerblend.formats.tables import read_table
+from nerblend.launch.config import resolve
 from tests.workflow.project import BIN, ROOT, SAMPLE, count_tables, jobs, run
 
 HOST = """
@@ -37,11 +40,51 @@ def test_the_demo_runs_every_study_and_fetches_nothing(finished):
     methods = {"hmm", "crf1", "crf2", "crf2-no-syntax", "switch", "constrained", "bootstrap"}
     for study in ("genes-human", "genes-fly"):
         assert set(read_table(results / study / "scores.tsv")["method"]) >= methods
-    assert len(list(results.glob("*/figures/headline.png"))) == 3
+    assert len(list(results.glob("*/figures/headline.png"))) >= 4
     assert "sample" in (results / "report.html").read_text()
     manifest = json.loads((results / "manifest.json").read_text())
     assert {"train", "split", "bootstrap"} <= {rule["rule"] for rule in manifest["rules"]}
     assert not (results / "inputs").exists()
+
+
+def test_the_saved_blend_tags_as_the_study_counted(finished, nerblend, tmp_path):
+    study, gold = finished.results / "gene-names", SAMPLE / "human/gold.PubTator"
+    found = tmp_path / "found.jsonl"
+    assert nerblend("tag", study / "models/blends/trained.model", gold, "-o", found).code == 0
+    scores = read_table(study / "scores.tsv").query("type == 'all'").set_index("method")
+    counts = ["gold", "found", "exact"]
+    tagged = score(gold, found, types=["Gene"]).iloc[-1]
+    assert tagged[counts].tolist() == scores.loc["span (development)", counts].tolist()
+    assert tagged["exact"] > 0
+
+
+def test_claims_follow_the_config_and_not_the_name(finished, tmp_path):
+    """The description is all that the report knows of a study's config."""
+    shutil.copytree(finished.results / "jnlpba", tmp_path / "in/renamed")
+    shutil.copytree(finished.results / "genes-fly", tmp_path / "in/genes-fly")
+    other = resolve({"studies": {"genes-fly": {"paper": None}}}).studies["genes-fly"]
+    (tmp_path / "in/genes-fly/study.json").write_text(other.describe().model_dump_json())
+    studies = [papers.load(folder.name, folder) for folder in (tmp_path / "in").iterdir()]
+    assert ["Kanungo" in paper.citation for paper in papers.judge(studies)] == [True]
+
+
+def test_other_labels_in_a_test_set_change_no_taggers_output(finished, project):
+    tokens = project.folder / "resources/sample/jnlpba/test.iob2"
+    tokens.write_text(re.sub(r"\t[BI]-\S+", "\tB-other", tokens.read_text()))
+    offsets = project.folder / "resources/sample/human/gold.PubTator"
+    texts = re.findall(r"(\d+)\|t\|(.*)\n\d+\|a\|(.*)", offsets.read_text())
+    offsets.write_text(  # one mention across all sentence breaks, which ends inside a word
+        "".join(
+            f"{i}|t|{t}\n{i}|a|{a}\n{i}\t0\t{len(t) + len(a) - 2}\t{t} {a[:-3]}\tGene\n\n"
+            for i, t, a in texts
+        )
+    )
+    done = project.demo("--until tag", {"only": ["jnlpba", "gene-names"]})
+    assert sum(job.startswith("tag ") for job in jobs(done.stdout).values()) == 9 + 3
+    for study in ("jnlpba", "gene-names"):
+        for path in (finished.results / study / "predictions").iterdir():
+            again = project.results / study / "predictions" / path.name
+            assert again.read_bytes() == path.read_bytes()
 
 
 def test_plain_snakemake_and_make_reproduce_plan_the_real_studies(fresh):
@@ -99,7 +142,7 @@ def test_snakemakes_own_report_has_the_figures_and_captions(project):
     with zipfile.ZipFile(project.folder / "snakemake.zip") as archive:
         names = archive.namelist()
         page = archive.read("snakemake/report.html").decode()
-    assert sum(name.endswith("/headline.png") for name in names) == 3
+    assert sum(name.endswith("/headline.png") for name in names) >= 4
     assert (ROOT / "workflow/report/claims.rst").read_text().split()[1] in page
 
 
@@ -110,7 +153,7 @@ def test_ablations_are_added_to_a_finished_run(project):
     for study in ("jnlpba", "genes-human"):
         assert read_table(project.results / study / "ablations.tsv")["variant"].nunique() > 1
     ablated = read_table(project.results / "jnlpba/ablations.tsv")
-    assert set(ablated["method"]) == {"span", "crf-rich"}
+    assert set(ablated["method"]) == {"span", "crf-document"}
     assert project.planned() == {"manifest", "report"}
 
 

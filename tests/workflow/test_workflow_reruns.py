@@ -4,7 +4,7 @@ import pytest
 
 from nerblend.formats.tables import read_table
 
-STUDIES = ["jnlpba", "genes-human", "genes-fly"]
+STUDIES = ["jnlpba", "gene-names", "genes-human", "genes-fly"]
 LAST = {"manifest", "report"}
 JNLPBA = {"combination_tables jnlpba", "statistics jnlpba", "draw jnlpba"} | LAST
 FLY = {"gene_counts genes-fly", "statistics genes-fly", "draw genes-fly"} | LAST
@@ -43,7 +43,11 @@ def test_restyling_the_page_only_rewrites_it(project):
 def test_editing_a_combiner_retrains_no_tagger(project):
     project.append("workflow/nerblend/combiners/exponential.py", "# edited\n")
     alone = {"single_system jnlpba baseline"}
-    assert project.planned() == pool("public") | pool("trained") | alone | JNLPBA
+    planned = project.planned()
+    other = {job for job in planned if "gene-names" in job}
+    assert planned - other == pool("public") | pool("trained") | alone | JNLPBA
+    assert "development gene-names trained" in other
+    assert not any(job.startswith(("train ", "tag ")) for job in other)
 
 
 def test_editing_the_chain_core_retrains_the_crfs_in_the_same_run(project):
@@ -70,7 +74,8 @@ def test_a_changed_file_in_an_input_folder_is_noticed(project):
     assert {job for job in planned if job.startswith("gene_gold")} == {
         "gene_gold genes-human papers"
     }
-    assert all("genes-human" in job for job in planned - LAST)
+    assert not any("jnlpba" in job or "genes-fly" in job for job in planned)
+    assert "development gene-names trained" in planned
 
 
 @pytest.mark.parametrize(

@@ -85,6 +85,32 @@ rule development:
         " 2> {log:q}"
 
 
+rule blend:
+    """Save a pool's fitted combiner with its trained taggers, as one model for `nerblend tag`."""
+    input:
+        combiner=rules.development.output.model,
+        taggers=lambda w: [
+            f"<results>/{w.study}/models/training/{name}.model" for name in pool_taggers(w)
+        ],
+    output:
+        "<results>/{study}/models/blends/{pool}.model",
+    log:
+        "<logs>/{study}/blend/{pool}.log",
+    benchmark:
+        "<results>/benchmarks/blend/{study}.{pool}.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("blend"),
+    params:
+        models=lambda w, input: pairs(pool_taggers(w), input.taggers),
+        taggers=lambda w: own_settings(pool_taggers(w)),
+        code=code_version("step blend"),
+    shell:
+        "nerblend step blend {input.combiner:q} {params.models:q} --taggers {params.taggers:q}"
+        " -o {output:q} 2> {log:q}"
+
+
 rule combination_tables:
     """Join the counts of every pool and split into the study's count tables."""
     input:

@@ -285,6 +285,21 @@ def development_arguments(wildcards):
     return [*gold, *pairs(systems, label_arguments(systems.values()))]
 
 
+def pool_taggers(wildcards):
+    return STUDIES[wildcards.study].pools[wildcards.pool].taggers
+
+
+def blends(wildcards):
+    """A pool can tag new text if the workflow has trained all of its systems."""
+    return [
+        f"<results>/{name}/models/blends/{pool}.model"
+        for name, study in STUDIES.items()
+        if study.kind == "combination"
+        for pool in study.developed_pools()
+        if not study.pools[pool].outputs
+    ]
+
+
 def count_parts(wildcards):
     study = STUDIES[wildcards.study]
     combined = study.combined_pools()

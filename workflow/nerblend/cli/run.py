@@ -10,6 +10,7 @@ from nerblend.bundle import ROOT
 
 class Preset(StrEnum):
     REAL = "real"
+    SUITE = "suite"
     DEMO = "demo"
     PAPER_SCALE = "paper-scale"
 
@@ -29,6 +30,7 @@ def command(
     \b
     Examples:
       nerblend run --preset demo trial
+      nerblend run --preset suite benchmark
       nerblend run study -- --configfile mine.yaml --cores 4
       nerblend run study -- --profile slurm
     """
