@@ -64,7 +64,8 @@ bench: $(DEVELOPMENT) ## benchmarks beside the peers, into results/bench/
 	$(BIN)/python -m tests.benchmarks
 
 graph: $(RUNTIME) ## redraw docs/rules.svg; needs Graphviz
-	$(BIN)/snakemake report --rulegraph --dry-run --config ablations=True > .venv/rules.dot
+	grep -v ': null' config/suite.yaml > .venv/every-study.yaml
+	$(BIN)/snakemake all --rulegraph --dry-run --configfile .venv/every-study.yaml --config ablations=True > .venv/rules.dot
 	sed '/^Building/d; s/color = "[^"]*"/color = "#0072B2"/; s/penwidth=2/penwidth=1/' .venv/rules.dot | dot -Tsvg -o docs/rules.svg
 
 $(BIN)/pip:

@@ -369,6 +369,7 @@ def uses_pubmed(study):
 def raw_inputs(study):
     """Every file that a study starts from."""
     paths = [locate(file) for entry in STUDIES[study].files() for file in parts(entry)]
+    paths += [str(p) for n in study_taggers(study) if n in OUTSIDE for p in OUTSIDE[n].files()]
     if uses_pubmed(study):
         paths.append(f"<results>/{study}/pubmed/abstracts.PubTator")
     if parses(study, "test", study_taggers(study)):

@@ -11,6 +11,7 @@ from nerblend.bundle import ROOT
 class Preset(StrEnum):
     REAL = "real"
     SUITE = "suite"
+    BIOBERT = "biobert"
     DEMO = "demo"
     PAPER_SCALE = "paper-scale"
 
@@ -36,6 +37,7 @@ def command(
     """
     from nerblend.launch.start import run_snakemake
 
-    configfiles = [] if preset is Preset.REAL else [ROOT / "config" / f"{preset}.yaml"]
+    layers = {Preset.REAL: [], Preset.BIOBERT: [Preset.SUITE, preset]}.get(preset, [preset])
+    configfiles = [ROOT / "config" / f"{name}.yaml" for name in layers]
     if not run_snakemake(folder, configfiles, arguments or []):
         sys.exit(1)

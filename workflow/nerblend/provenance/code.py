@@ -31,6 +31,7 @@ def command_files(command: str, kind: str | None = None, unused: str | None = No
     Imports are followed within a package: ours, or a plug-in's.
     """
     entry = "nerblend.cli." + command.replace("step ", "steps.").replace("-", "_")
+    unreached = {"nerblend.combiners.blend"} if kind else set()  # one tagger is no blend
     found: set[str] = set()
     waiting = {entry}
     while waiting:
@@ -40,7 +41,7 @@ def command_files(command: str, kind: str | None = None, unused: str | None = No
             for module in waiting
             for used in _imports(module, unused if module == entry else None)
             | _registered(module, kind)
-        } - found
+        } - (found | unreached)
     return {path for module in found for path in _files(module)}
 
 
