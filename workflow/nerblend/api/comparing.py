@@ -113,7 +113,9 @@ def compare(
             log.info("Drawing the tables and figures")
             config = protocol.model_dump(mode="json", exclude={"parser"})
             _write_manifest(folder, config | {"reading": vars(reading)}, files)
-            write_report([study], [folder], {"": folder / "manifest.json"}, folder, draw=True)
+            write_report(
+                [study], [folder], {"": folder / "manifest.json"}, folder, True, threads or cores()
+            )
         return contents.headline(study).rows.drop(columns=APART)
 
 

@@ -5,8 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from nerblend import papers
+from nerblend.cores import cores
 from nerblend.errors import InputError
+from nerblend.forked import results_of
 from nerblend.formats.source import named_paths
+from nerblend.progress import progress
 from nerblend.report import claims, contents
 from nerblend.report.folder import new_folder
 from nerblend.report.page.render import Section, write_page
@@ -44,7 +47,7 @@ def figures(
     }
     with styled(chosen), new_folder(output) as folder:
         places = [folder if is_one else folder / study.name for study in studies]
-        write_report(studies, places, manifests, folder, draw=True)
+        write_report(studies, places, manifests, folder, draw=True, processes=cores())
     return output / "report.html"
 
 
@@ -94,6 +97,7 @@ def write_report(
     manifests: Mapping[str, Path],
     output: Path,
     draw: bool,
+    processes: int = 1,
 ) -> None:
     """Write report.html, the claims, and what is shown across studies.
 
@@ -112,8 +116,14 @@ def write_report(
         ]
         summary = Section(contents.of_studies(studies, everywhere), output / contents.SUMMARY)
         sections, unfinished = [summary, *sections], [summary, *unfinished]
-    for section in unfinished:
-        section.contents.draw(section.folder / "tables", section.folder / "figures")
+    jobs = [
+        job
+        for section in unfinished
+        for job in section.contents.jobs(section.folder / "tables", section.folder / "figures")
+    ]
+    with results_of(jobs, processes) as results, progress("Drawing", len(jobs)) as update:
+        for done, _ in enumerate(results, 1):
+            update(done, "")
     judged = papers.judge(studies)
     if judged or not draw:  # the workflow expects these files of every run
         claims.save(judged, output, sample_note(studies))

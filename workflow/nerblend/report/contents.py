@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -46,12 +47,13 @@ class Contents:
     figures: list[Figure]
     settings: FigureSettings
 
-    def draw(self, table_folder: Path, figure_folder: Path) -> None:
-        for table in self.tables:
-            files.save(table, table_folder, self.name)
+    def jobs(self, table_folder: Path, figure_folder: Path) -> list[Callable[[], None]]:
+        """A call for each figure and table, which writes its files."""
         figure_folder.mkdir(parents=True, exist_ok=True)
-        for each in self.figures:
-            figure.save(each, figure_folder, self.settings)
+        return [
+            *(partial(figure.save, each, figure_folder, self.settings) for each in self.figures),
+            *(partial(files.save, table, table_folder, self.name) for table in self.tables),
+        ]
 
 
 def _finished(study: Study, shown: Shown) -> Shown:

@@ -24,4 +24,5 @@ def command(
 
     [(name, folder)] = named_paths([study]).items()
     display = FigureSettings.parse(from_json(settings))
-    contents.of_study(papers.load(name, folder, display)).draw(tables, figures)
+    for job in contents.of_study(papers.load(name, folder, display)).jobs(tables, figures):
+        job()

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -23,6 +24,8 @@ PAD = 0.05
 MOST_NUMBERED_CELLS = 130
 Limits = tuple[float, float]
 
+_label = lru_cache(4096)(Lettering.label)
+
 
 @dataclass(frozen=True)
 class Pen:
@@ -36,7 +39,7 @@ class Pen:
     limits: Limits
 
     def labels(self, names: Iterable[str]) -> list[str]:
-        return [self.text.label(self.name(name), self.label_width) for name in names]
+        return [_label(self.text, self.name(name), self.label_width) for name in names]
 
     def ticks(self, count: float) -> list[float]:
         low, high = self.limits

@@ -57,6 +57,9 @@ def _cell(cell: Cell, stacked: bool, wraps: bool) -> str:
     if not cell.interval:
         return text
     interval = f"{{\\scriptsize {cell.interval.replace('–', '--')}}}"
+    if cell.interval.isspace():
+        digits = "0" * (len(cell.interval) - 5)
+        interval = f"\\hphantom{{\\scriptsize (..--{digits})}}"
     if stacked:
         return f"\\begin{{tabular}}[t]{{@{{}}r@{{}}}}{text}\\\\{interval}\\end{{tabular}}"
     return f"{text} {interval}"
@@ -93,8 +96,8 @@ def _part(columns: list[Column], caption: str) -> str:
     ]
     body = "".join(map(line, zip(*cells, strict=True))) + "\\bottomrule\n"
     formats = "".join(map(_format, columns))
-    size, gap = ("footnotesize", 3) if total_width(columns) <= PAGE_WIDTH else ("scriptsize", 2)
-    style = f"\\{size}\\setlength{{\\tabcolsep}}{{{gap}pt}}\n"
+    size = "footnotesize" if total_width(columns) <= PAGE_WIDTH else "scriptsize"
+    style = f"\\{size}\\setlength{{\\tabcolsep}}{{3pt}}\n"
     if _lines(columns) > LONG_LINES:
         return (
             f"{{{style}\\begin{{longtable}}{{{formats}}}\n{caption} \\\\\n{head}\\endfirsthead\n"
@@ -102,7 +105,7 @@ def _part(columns: list[Column], caption: str) -> str:
         )
     kind = "table" if total_width(columns) <= PAGE_WIDTH / 2 else "table*"
     return (
-        f"\\begin{{{kind}}}\n\\centering{style}{caption}\n"
+        f"\\begin{{{kind}}}\n\\centering{style}{caption}\\smallskip\n"
         f"\\begin{{tabular}}{{{formats}}}\n{head}{body}\\end{{tabular}}\n\\end{{{kind}}}\n"
     )
 

@@ -15,7 +15,7 @@ def _escape(text: str) -> str:
 @cache
 def _cell(cell: Cell) -> str:
     text = f"**{cell.text}**" if cell.bold else _escape(cell.text)
-    return f"{text}{cell.mark} {cell.interval}".rstrip()
+    return f"{text}{cell.mark}" + (f" {cell.interval}" if cell.interval else "")
 
 
 def markdown(table: Table) -> str:

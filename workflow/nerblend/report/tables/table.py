@@ -130,6 +130,9 @@ class Table:
         if f"{name} low" in self.rows:
             bounds = zip(self.rows[f"{name} low"], self.rows[f"{name} high"], strict=True)
             parts["interval"] = [interval(low, high, self.digits) for low, high in bounds]
+            if not stacked:  # a value with no interval stays in line with the others
+                blank = " " * max(map(len, parts["interval"]), default=0)
+                parts["interval"] = [text or blank for text in parts["interval"]]
         if f"{name} test" in self.rows:
             outcomes = self.rows[f"{name} test"]
             blank = NO_MARK if outcomes.isin(MARKS).any() else ""
