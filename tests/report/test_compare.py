@@ -184,7 +184,7 @@ def test_a_verdict_opens_its_evidence_which_can_be_filtered(report, visit):
     expect(page.get_by_text("Sample: not results")).to_be_in_viewport()
     table.locator("label", has_text="Against").get_by_role("combobox").select_option("exp")
     rows = read_table(report / "jnlpba/tables/significance.tsv")
-    expect(table.locator("tbody tr:visible")).to_have_count((rows["Against"] == "exp").sum())
+    expect(table.locator("tbody tr:visible")).to_have_count(list(rows["Against"]).count("exp"))
 
 
 def test_a_phone_shows_legible_plots_and_the_names_of_rows(report, visit):

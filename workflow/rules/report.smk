@@ -5,6 +5,7 @@ PUBLISHED = [
     for path in sorted(ROOT.glob("resources/published/*.tsv"))
 ]
 FIGURES = CONFIG.figures
+FIRST_FORMAT = "{name,[^/]+}.%s" % FIGURES.formats[0]
 STYLE = [FIGURES.style] if FIGURES.style and Path(FIGURES.style).is_file() else []
 # With one study to show, there is nothing to set side by side.
 SHOWN = [name for name in FIGURES.studies if name in STUDIES] or list(STUDIES)
@@ -28,7 +29,7 @@ rule draw:
         ),
         figures=report(
             directory("<results>/{study}/figures"),
-            patterns=["{name,[^/]+}." + FIGURES.formats[0]],
+            patterns=[FIRST_FORMAT],
             caption="../report/figure.rst",
             category="{study}",
             subcategory="Figures",

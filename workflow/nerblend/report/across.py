@@ -88,13 +88,13 @@ def _wide(rows: pd.DataFrame, headings: dict[str, str]) -> tuple[pd.DataFrame, l
     return pd.DataFrame(wide | {APART: keys[APART].to_numpy()}), columns
 
 
-def _notes(studies: Sequence[Study], rows: pd.DataFrame) -> str:
-    """What the studies in these rows, and the published figures, must say of themselves."""
-    notes: dict[str, list[str]] = {}
+def notes(studies: Sequence[Study]) -> str:
+    """What a table of these studies must say about their data."""
+    noted: dict[str, list[str]] = {}
     for study in studies:
-        if study.about.note and study.name in rows["study"].to_numpy():
-            notes.setdefault(study.about.note, []).append(_heading(study, studies))
-    said = [f"{listed(names)}: {note}" for note, names in notes.items()]
+        if study.note:
+            noted.setdefault(study.note, []).append(_heading(study, studies))
+    said = [f"{listed(names)}: {note}" for note, names in noted.items()]
     return sentences([sample_note(studies), *said])
 
 
@@ -131,7 +131,7 @@ def contents(studies: Sequence[Study]) -> Iterator[Table | Figure]:
         rows = _systems(own)
         if rows["study"].nunique() < 2:
             continue
-        first, basis = own[0], _notes(own, rows)
+        first, basis = own[0], notes([s for s in own if s.name in set(rows["study"])])
         name, title = first.SUBJECT.lower().replace(" ", "-"), f"{first.SUBJECT} by corpus"
         said = sentences([*rows["caveat"], first.caveats(distinct(rows["name"]))])
         wide, columns = _wide(rows, {"group": first.GROUP, "name": "System"})
@@ -163,7 +163,10 @@ def contents(studies: Sequence[Study]) -> Iterator[Table | Figure]:
         )
         said = sentences([f"F with {how}.", "vote-all is the vote of the whole pool."])
         wide, columns = _wide(rows, {"name": "Method"})
-        title, basis = "Combiners by pool", _notes(studies, rows)
+        title, basis = (
+            "Combiners by pool",
+            notes([s for s in studies if s.name in set(rows["study"])]),
+        )
         caption = sentences([said, f"In brackets are {INTERVALS}.", *rows["caveat"]])
         yield Table("combiners", title, caption, wide, basis, best=columns)
         yield Figure(

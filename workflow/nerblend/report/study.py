@@ -113,7 +113,12 @@ class Study(ABC):
     @property
     def basis(self) -> str:
         """What every table and figure of the study must say about its data."""
-        return f"{sample_note([self])} {self.about.note}".strip()
+        return sentences([sample_note([self]), self.note])
+
+    @property
+    def note(self) -> str:
+        some = "Some systems are not shown; tests are against the best of all."
+        return sentences([self.about.note, some * bool(self.hidden["system"])])
 
     @property
     def protocol(self) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from nerblend.report.across import notes
 from nerblend.report.study import (
     INTERVALS,
     Study,
     best,
     distinct,
     listed,
-    sample_note,
     sentences,
     where,
 )
@@ -55,6 +55,8 @@ def _combiners(study: Study, combiners: pd.DataFrame) -> str:
     if pd.isna(top["outcome"]):
         return f"{said}."
     side = "below" if top["difference"] < 0 else "above"
+    if round(top["difference"], 1) == 0 and top["outcome"] == "undecided":
+        return f"{said}: level with the best system."
     verdict = "not significant" if top["outcome"] == "undecided" else "significant"
     return (
         f"{said}: {abs(top['difference']):.1f} points {side} the best system, which is {verdict}."
@@ -88,8 +90,8 @@ def of_studies(studies: Sequence[Study]) -> list[str]:
     said = []
     if pools:
         gains = sum((combiners["outcome"] == "better").any() for _, combiners in pools)
-        count = f"{gains} of {len(pools)} pools" if len(pools) > 1 else "the pool"
-        lead = "A combiner is" if gains or len(pools) > 1 else "No combiner is"
+        count = f"{gains or 'any'} of {len(pools)} pools" if len(pools) > 1 else "the pool"
+        lead = "A combiner is" if gains else "No combiner is"
         winners = [
             study.label(best(combiners)["name"].partition(" (")[0]) for study, combiners in pools
         ]
@@ -136,5 +138,5 @@ def overview(studies: Sequence[Study]) -> Table:
         "The best system and combiner of each study",
         sentences([f"Exact-match F, with {INTERVALS}. Both are picked on the test set.", *caveats]),
         pd.DataFrame(rows),
-        sample_note(studies),
+        notes(studies),
     )
