@@ -116,6 +116,7 @@ def judge(studies: Sequence[Any]) -> Paper:
         claims,
         differences,
         {data: study.name for data, (study, _) in pools.items()},
+        "The paper made them of one pool of eight on JNLPBA; here “all eight” is the whole pool.",
     )
 
 

@@ -63,7 +63,10 @@ def _combiners(studies: Sequence[Study]) -> pd.DataFrame:
             everyone = votes(where(study.counts["scores"], pool=pool)["method"].unique())[-1:]
             whole = own["name"].isin(everyone)
             own = pd.concat(
-                [own[~whole | (own["name"] == "vote-3")], own[whole].assign(name="vote-all")]
+                [
+                    own[~whole | own["name"].isin(study.about.featured)],
+                    own[whole].assign(name="vote-all"),
+                ]
             )
             named = theirs.assign(name=theirs["name"] + f" ({PUBLISHED})")
             own = pd.concat([own.sort_index(kind="stable"), named])

@@ -84,6 +84,7 @@ class Paper:
     claims: list[Claim]
     differences: dict[str, str]
     studies: dict[str, str]
+    elsewhere: str = ""  # how to read the claims on other corpora
 
     def tally(self, data: str) -> dict[Verdict, int]:
         verdicts = [claim.verdict(data) for claim in self.claims]
@@ -187,7 +188,7 @@ def across(paper: Paper, basis: str) -> list[Table]:
         f"“{claim.statement}” holds on {(rows[claim.statement] == Verdict.HOLDS).sum()}"
         for claim in paper.claims
     ]
-    counts = f"Of {plural(len(rows), 'data set')}, {listed(held)}."
+    counts = f"Of {plural(len(rows), 'data set')}, {listed(held)}. {paper.elsewhere}".strip()
     details = _details([paper]).drop(columns=[*_REPEATED, "Published"])
     return [
         Table("claims", f"Claims of {paper.citation}, corpus by corpus", counts, rows, basis),
