@@ -1,9 +1,14 @@
-# Needs Python 3.11 or later. Pass Snakemake's options in ARGS: make reproduce ARGS="--profile slurm"
+# Needs Python 3.11 to 3.13. Pass Snakemake's options in ARGS: make reproduce ARGS="--profile slurm"
 
-PYTHON ?= python3
+# The first Python here for which every pinned package has a wheel, or else python3.
+HAS_WHEELS := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))
+PYTHON ?= $(or $(shell for p in python3 python3.13 python3.12 python3.11; do \
+	$$p -c '$(HAS_WHEELS)' 2> /dev/null && echo $$p && break; done),python3)
 ARGS ?=
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+NO_WHEELS := If pip failed to build a package: the pinned versions have wheels for Python 3.11 to 3.13, \
+	on Linux with glibc 2.27 or later and on Apple silicon. Delete .venv, and name such a Python with PYTHON=
 RUNTIME := .venv/runtime.installed
 DEVELOPMENT := .venv/development.installed
 
@@ -74,7 +79,7 @@ $(BIN)/pip:
 
 $(RUNTIME): pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv; this takes a minute or two, once."
-	$(INSTALL) --editable .
+	$(INSTALL) --editable . || { echo "$(NO_WHEELS)"; exit 1; }
 	@touch $@
 
 $(DEVELOPMENT): $(RUNTIME)
