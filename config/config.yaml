@@ -57,6 +57,7 @@ studies:
       - source:abstracts/NCBIdisease_TrainDev.PubTator
       - source:abstracts/NLMgene_Train.PubTator
       - source:abstracts/PMtask_TestSet.xml
+      - source:abstracts/PMtask_Triage_TrainingSet.xml
       - source:abstracts/tmVar3_Test.PubTator
       - source:abstracts/tmVar3_Train.PubTator
     gold:
@@ -70,6 +71,9 @@ studies:
         types: [GeneProtein]
         development: [15971941, 16316465, 16623949]
         source: CellFinder
+      bc2gm:
+        files: [{path: "source:bc2gm/test/GENE.eval", text: "source:bc2gm/test/test.in"}]
+        source: BC2GM test set
     parser: {shards: 4}
     ablate: true
 

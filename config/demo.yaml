@@ -50,6 +50,7 @@ studies:
     gold:
       abstracts: {files: ["sample:human/gold.PubTator"], source: sample}
       papers: {files: ["sample:human/papers"], development: [99300001], source: sample}
+      bc2gm: null
     curve: &curve {fractions: [0.25, 0.5]}
     parser: *parsed
 
@@ -62,3 +63,11 @@ studies:
       abstracts: {files: ["sample:fly/gold.PubTator"], documents: [], source: sample}
     curve: *curve
     parser: *parsed
+
+  sample-dictionary:
+    kind: dictionary
+    dictionary: sample:jnlpba/dictionary.tsv
+    other_names: sample:jnlpba/other_names.txt
+    text: ["sample:jnlpba/train.iob2"]
+    test: sample:jnlpba/test.iob2
+    curves: {fractions: [0.5], gold_documents: [10, 30], gold_tagger: crf-basic}

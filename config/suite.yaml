@@ -48,7 +48,7 @@ studies:
     training: source:ncbi-disease/NCBItrainset_corpus.txt
     development: source:ncbi-disease/NCBIdevelopset_corpus.txt
     test: source:ncbi-disease/NCBItestset_corpus.txt
-    reading:
+    reading: &diseases
       map: {SpecificDisease: Disease, DiseaseClass: Disease, Modifier: Disease, CompositeMention: Disease}
     pools: {trained: *trained}
 
@@ -125,3 +125,26 @@ studies:
           - {<<: *ncbi, name: CancerLike, rule: tag-CancerLike}
           - {<<: *ncbi, name: BodyTerms, rule: tag-BodyTerms}
           - {<<: *ncbi, name: ExtractedPhrase, rule: link-ExtractedPhrase}
+
+  bc5cdr-dictionary:
+    kind: dictionary
+    paper: vlachos2007
+    corpus: BC5CDR dictionary
+    dictionary: source:bc5cdr-dictionary/dict_core.txt
+    other_names: source:bc5cdr-dictionary/dict_full.txt
+    text:
+      - source:bc5cdr/CDR_TrainingSet.PubTator.txt
+      - source:bc5cdr/CDR_DevelopmentSet.PubTator.txt
+    test: source:bc5cdr/CDR_TestSet.PubTator.txt
+
+  ncbi-disease-dictionary:
+    kind: dictionary
+    paper: vlachos2007
+    corpus: NCBI Disease dictionary
+    dictionary: source:ncbi-disease-dictionary/dict_core.txt
+    other_names: source:ncbi-disease-dictionary/dict_full.txt
+    text:
+      - source:ncbi-disease/NCBItrainset_corpus.txt
+      - source:ncbi-disease/NCBIdevelopset_corpus.txt
+    test: source:ncbi-disease/NCBItestset_corpus.txt
+    reading: *diseases

@@ -56,6 +56,14 @@ def test_the_api_page(checkout, capsys):
     assert "combined" in capsys.readouterr().out
 
 
+def test_the_dictionary_page(checkout, capsys):
+    rows = [line.split() for line in shell(blocks("docs/dictionaries.md", "sh")).splitlines()]
+    f = {row[0]: float(row[-1]) for row in rows if row[1:2] == ["all"]}
+    assert f["bootstrap"] > f["matching"]
+    exec("\n".join(blocks("docs/dictionaries.md", "python")), {})
+    assert "cell_type" in capsys.readouterr().out
+
+
 def test_the_readme(checkout):
     lines = "".join(blocks("README.md", "sh|bash")).replace("\\\n", " ").splitlines()
     commands = [line.partition("  #")[0] for line in lines if not SET_UP.match(line)]

@@ -23,7 +23,7 @@ LONG_WORD = re.compile(r"\b[a-z]{10,}\b")
 
 def distinct_abstracts(mirror, lists, tokens):
     """The listed abstracts, or as many of them as reach `tokens`."""
-    paths = sorted((mirror / "abstracts").iterdir())
+    paths = sorted(p for p in (mirror / "abstracts").iterdir() if p.suffix != ".zip")
     texts = {d.id: d.text for path in paths for d in read_documents(path, annotations=False)}
     ids = np.array(list(texts))[lists.covers(list(texts))].tolist()
     return first_tokens(tokenise([texts[name] for name in ids], ids), tokens)

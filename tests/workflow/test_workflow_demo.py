@@ -40,6 +40,10 @@ def test_the_demo_runs_every_study_and_fetches_nothing(finished):
     methods = {"hmm", "crf1", "crf2", "crf2-no-syntax", "switch", "constrained", "bootstrap"}
     for study in ("genes-human", "genes-fly"):
         assert set(read_table(results / study / "scores.tsv")["method"]) >= methods
+    scores = read_table(results / "sample-dictionary/scores.tsv").query("subset == type == 'all'")
+    exact = dict(zip(scores["method"], scores["exact"], strict=True))
+    assert set(scores["gold"]) == {200}
+    assert min(exact["bootstrap"], exact["bootstrap-other-names"]) > exact["matching"] > 0
     assert len(list(results.glob("*/figures/headline.png"))) >= 4
     assert "sample" in (results / "report.html").read_text()
     manifest = json.loads((results / "manifest.json").read_text())

@@ -4,7 +4,7 @@ import pytest
 
 from nerblend.formats.tables import read_table
 
-STUDIES = ["jnlpba", "gene-names", "genes-human", "genes-fly"]
+STUDIES = ["jnlpba", "gene-names", "genes-human", "genes-fly", "sample-dictionary"]
 LAST = {"manifest", "report"}
 JNLPBA = {"combination_tables jnlpba", "statistics jnlpba", "draw jnlpba"} | LAST
 FLY = {"gene_counts genes-fly", "statistics genes-fly", "draw genes-fly"} | LAST

@@ -56,6 +56,7 @@ FIRST = 10_000
 
 TRAINING_CORPORA = {"training": "training", "training-only": "training-only", "noisy": "noisy"}
 TRAINING_CORPORA |= {"gold": "abstracts"}
+GOLD_CORPORA = sorted({n for s in STUDIES.values() if s.kind == "genes" for n in s.tests()})
 
 
 # Wildcards
@@ -73,9 +74,9 @@ wildcard_constraints:
     study=one_of(STUDIES),
     tagger=one_of(CONFIG.taggers),
     train=one_of(TRAINING_CORPORA),
-    test="abstracts|papers",
+    test=one_of(GOLD_CORPORA),
     on=r"(\.development)?",
-    corpus="training|training-only|development|test|noisy|abstracts|papers",
+    corpus=one_of(["training", "training-only", "development", "test", "noisy", *GOLD_CORPORA]),
     pool=r"[\w-]+",
     shard=r"\d+",
     size=r"\d+",
@@ -186,8 +187,7 @@ def tests(wildcards):
 
 
 def experiments(wildcards):
-    on_papers = ["noisy-papers", "gold-papers"] if "papers" in tests(wildcards) else []
-    return ["noisy-abstracts", *on_papers]
+    return STUDIES[wildcards.study].experiments()
 
 
 def corpus(study, name):

@@ -18,6 +18,7 @@ LIKELY, POSSIBLE, UNLIKELY = 0.5, 0.04, 0.01  # odds that the dictionary has suc
 FREQUENT = 0.01  # of the documents; a dictionary seldom lacks a name that so many use
 SURE_TYPE = 0.9
 USUAL_COVERAGE = 0.75  # the share of the best phrases that the odds above assume to be listed
+COMPLETE = (0.8, 0.9)  # over this range of that share, a dictionary comes to seem complete
 POOR_LIST, GOOD_LIST = 0.03, 0.1  # see `Discovery._other_names`
 LONG_DOCUMENT = 100  # tokens
 
@@ -39,7 +40,10 @@ class Discovery:
             self.odds, self.type_chances = classify(text, phrases, dictionary, seed)
         # The phrases most like names are nearly all names, so they show how many are listed.
         best = np.argsort(-self.odds, kind="stable")[: self.is_typed.sum() // 2 + 1]
-        self.sparseness = max(1, USUAL_COVERAGE / max(self.is_typed[best].mean(), 0.05))
+        listed = self.is_typed[best].mean()
+        self.sparseness = max(1, USUAL_COVERAGE / max(listed, 0.05))
+        # 1 for a dictionary with the usual gaps or more, and less for one that seems complete.
+        self.gaps = float(np.interp(listed, COMPLETE, [1, 0.1]))
         self.odds *= self.sparseness
         self.frequent = max(8, FREQUENT * len(text.corpus.document_ids))
         self.is_misleading = self._misleading() & relabel
@@ -54,7 +58,7 @@ class Discovery:
         is_added = self.is_other_name | (self.new_odds > LIKELY)
         names = longest(self._spans(is_trusted), self._spans(is_added))
         doubtful = covered(self._spans(self.new_odds > POSSIBLE), length)
-        modified = names.take(self._follows_a_modifier(names) & self.learns)
+        modified = names.take(self._follows_a_modifier(names) & (self.learns and self.gaps > 0.5))
         may_extend = doubtful.copy()
         may_extend[modified.start] = doubtful[modified.start - 1] = True
         ends = self.text.abbreviations.long.end - 1
@@ -158,7 +162,7 @@ class Discovery:
                 2 - phrases.is_regular[i]
             )
             odds[i] = chance / (1 - chance)
-        return odds / self.coverage**3
+        return odds * self.gaps**2 / self.coverage**3
 
     def _follows_a_modifier(self, names: Spans) -> Flags:
         """Whether the word before each name comes before the end of names in the dictionary."""

@@ -39,7 +39,7 @@ class Address:
     url: str
     file: str  # its path in a mirror and among the downloads
     sha256: str | None  # of what the address serves
-    member: str = ""  # the file, or the folder/, to take if that is a tar archive
+    member: str = ""  # the file, or the folder/, to take if that is an archive
     release: str = ""
 
 

@@ -10,14 +10,16 @@ from pydantic import Field
 from nerblend.archive import State
 from nerblend.corpus import Column, Corpus, Spans
 from nerblend.errors import InputError
-from nerblend.features.agreement import repeats
+from nerblend.features.extract import Columns
+from nerblend.noisy.abbreviations import other_uses
 from nerblend.noisy.denoise import Estimate, allowed_labels, follow_abbreviations
 from nerblend.noisy.dictionary import UNKNOWN, Dictionary
 from nerblend.noisy.gazetteer import Gazetteer, GeneNames, Matches
 from nerblend.noisy.list_estimates import from_lists
 from nerblend.noisy.matched import MatchedText
-from nerblend.noisy.matching import is_balanced, longest, over_tokens
+from nerblend.noisy.matching import is_balanced, longest, over_tokens, typed
 from nerblend.taggers.base import CrfSettings, Tagger, TaggerSettings, scheme_for
+from nerblend.taggers.confidence import confidences
 from nerblend.taggers.crf import Crf
 
 SPELLING = ("shape", "prefix3", "suffix2", "suffix3", "suffix4", "grams4", "pieces", "length")
@@ -28,6 +30,7 @@ TRAINING = {"scheme": "bioew", "min_count": 2, "tolerance": 1e-3}
 
 HIDDEN_GENES, HIDDEN_NAMES = 0.2, 0.55  # shares of the names, when the settings give none
 UNTYPED_NAMES = 0.3  # the share of the typed names that training shows as other names
+GENE_CAUTION = 0.4
 ENOUGH_TOKENS = 100_000
 
 log = logging.getLogger(__name__)
@@ -39,7 +42,7 @@ class BootstrapSettings(TaggerSettings):
     abbreviations: bool = True
     repeats: bool = True
     hidden_names: float | None = Field(default=None, ge=0, le=1)
-    plausible: float = Field(default=0.05, ge=0, lt=1)
+    plausible: float = Field(default=0.15, ge=0, lt=1)
     c2: float = Field(default=1.0, gt=0)
     seed: int = Field(default=0, ge=0)
 
@@ -58,7 +61,7 @@ class Bootstrap(Tagger):
         self.gazetteer = gazetteer or GeneNames.of(zip(strings, strings, strict=True))
         text = MatchedText.of(corpus, self.gazetteer)
         estimate = from_lists(text, spans, self.settings.relabel)
-        return self._train(text, estimate, self._shown(text.matches, HIDDEN_GENES))
+        return self._train(text, estimate, self._shown(text.matches, HIDDEN_GENES), GENE_CAUTION)
 
     def fit_dictionary(self, corpus: Corpus, dictionary: Dictionary) -> Self:
         """Learn from unlabelled text."""
@@ -77,9 +80,7 @@ class Bootstrap(Tagger):
         shown = self._shown(text.matches, HIDDEN_NAMES / found.coverage * found.learns)
         if found.is_other_name.any():
             shown = _partly_untyped(shown, self._draws(1)[shown.name] < UNTYPED_NAMES)
-        self._train(text, estimate, shown)
-        self.crf.model.transitions[:, 0] -= _boldness(len(corpus) * found.learns)  # steps to O
-        return self
+        return self._train(text, estimate, shown, _caution(len(corpus) * found.learns, found.gaps))
 
     def _draws(self, row: int) -> np.ndarray:
         """A random number for each name."""
@@ -91,7 +92,8 @@ class Bootstrap(Tagger):
         share = default if self.settings.hidden_names is None else self.settings.hidden_names
         return matches.take(self._draws(0)[matches.name] >= share)
 
-    def _train(self, text: MatchedText, estimate: Estimate, shown: Matches) -> Self:
+    def _train(self, text: MatchedText, estimate: Estimate, shown: Matches, caution: float) -> Self:
+        """`caution` is added to the log odds of the label O."""
         settings = self.settings
         if settings.abbreviations:
             estimate = follow_abbreviations(text, estimate)
@@ -101,6 +103,7 @@ class Bootstrap(Tagger):
         crf = CrfSettings.parse(TRAINING | {"features": features, "c2": settings.c2})
         self.crf = Crf(crf, self.threads)
         self.crf.fit(text.corpus, estimate.names, allowed, text.columns(shown))
+        self.crf.model.transitions[:, 0] += caution
         return self
 
     def predict(self, corpus: Corpus, listed: Spans | None = None) -> Spans:
@@ -109,26 +112,36 @@ class Bootstrap(Tagger):
         `listed` holds the matches of the articles' own gene lists, which count like such uses.
         A dictionary's typed names are added unless they mislead.
         """
+        return self._predict(corpus, listed)[0]
+
+    def predict_with_confidence(self, corpus: Corpus) -> tuple[Spans, np.ndarray]:
+        """The confidence is the CRF's, so it can be low for a name that was added to its own."""
+        names, columns = self._predict(corpus, None)
+        model = self.crf.model
+        return names, confidences(model, model.scores(corpus, columns), corpus, names)
+
+    def _predict(self, corpus: Corpus, listed: Spans | None) -> tuple[Spans, Columns]:
         text = MatchedText.of(corpus, self.gazetteer)
         defined, columns = text.abbreviations, text.columns(text.matches)
         inside = 1 - self.crf.marginals(corpus, columns)[:, 0]
 
         def plausible(spans: Spans) -> Spans:
             keep = over_tokens(np.minimum, inside[spans.tokens()], spans) > self.settings.plausible
-            return spans.take(
-                keep & is_balanced(corpus, spans) & ~defined.spans_a_definition(spans)
-            )
+            keep &= is_balanced(corpus, spans) & ~defined.spans_a_definition(spans)
+            return spans.take(keep)
 
         names = plausible(self.crf.predict(corpus, columns=columns))
         if isinstance(self.gazetteer, Dictionary):
             known = self.gazetteer.typed(text.matches)
-            known = known.take(~np.isin(known.strings(corpus.words), self.misleading))
-            names = longest(known, names)
+            misleading = set(self.misleading)
+            stands = [name not in misleading for name in known.strings(corpus.words)]
+            names = longest(known.take(np.array(stands, bool)), names)
         if self.settings.repeats:
-            names = longest(names, plausible(repeats(corpus, names)))
+            uses, source = other_uses(corpus, names)
+            names = longest(names, plausible(typed(uses, names.type[source], names.types)))
         if isinstance(self.gazetteer, Dictionary) and self.settings.abbreviations:
             names = longest(defined.of_names(names), names)
-        return names if listed is None else longest(names, plausible(listed))
+        return (names if listed is None else longest(names, plausible(listed))), columns
 
     def state(self) -> State:
         values: dict[str, Any] = {
@@ -152,13 +165,13 @@ class Bootstrap(Tagger):
         return tagger
 
 
-def _boldness(tokens: int) -> float:
-    """What to add to the log odds of a name.
+def _caution(tokens: int, gaps: float) -> float:
+    """For a dictionary. Its labels lack some names, so a well-trained CRF finds too few.
 
-    The labels from a dictionary lack some names, so a well-trained CRF finds too few. One that has
-    seen little text must be surer before it adds to the dictionary's matches.
+    One that has seen little text, or whose dictionary has few gaps, must be surer before it adds
+    to the matches.
     """
-    return 0.6 * (1 + float(np.log(np.clip(tokens / ENOUGH_TOKENS, 0.01, 1))))
+    return -0.6 * (1 + float(np.log(max(min(tokens / ENOUGH_TOKENS, 1) * gaps, 0.01))))
 
 
 def _partly_untyped(matches: Matches, chosen: np.ndarray) -> Matches:

@@ -13,7 +13,7 @@ class CountSettings(Settings):
 
 
 def command(
-    corpus: Annotated[list[str], typer.Option(help="NAME=PATH: noisy, abstracts or papers.")],
+    corpus: Annotated[list[str], typer.Option(help="NAME=PATH: noisy, and each gold corpus.")],
     related: Annotated[list[str], typer.Option(help="NAME=PATH of each gold's related mentions.")],
     predictions: Annotated[list[str], typer.Option(help="TRAIN-TEST=FOLDER of gene-predict.")],
     curve: Annotated[Path, typer.Option(help="The output of gene-curve.")],
@@ -52,7 +52,7 @@ def command(
     }
     experiments = []
     for name, folder in named_paths(predictions).items():
-        train, test = name.split("-")
+        train, test = name.split("-", 1)
         training = files["abstracts" if train == "gold" else train]
         outputs = align_all(read_predictions(sorted(folder.glob("*.jsonl"))), files[test]).found
         seen = Seen.of(training.corpus, training.spans)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeInt
+from pydantic import AfterValidator, Field, NonNegativeInt
 
 from nerblend.sources.table import PubmedSettings
 from nerblend.studies.config import Distinct, File, LabelFile, Name, Section, StudyConfig
@@ -26,9 +26,15 @@ class GoldConfig(GoldSettings):
     source: str = ""
 
 
-class GoldCorpora(Section):
-    abstracts: GoldConfig
-    papers: GoldConfig | None = None
+def _with_abstracts(corpora: dict[str, GoldConfig | None]) -> dict[str, GoldConfig | None]:
+    if not corpora.get("abstracts"):
+        raise ValueError("one gold corpus must be called `abstracts`")
+    for name in corpora.keys() & {"noisy", "training", "training-only"}:
+        raise ValueError(f"{name!r} names a corpus that the workflow makes; choose another name")
+    return corpora
+
+
+GoldCorpora = Annotated[dict[Name, GoldConfig | None], AfterValidator(_with_abstracts)]
 
 
 class Curve(Section):
@@ -64,7 +70,12 @@ class GenesConfig(StudyConfig):
     }
 
     def tests(self) -> dict[str, GoldConfig]:
-        return {name: gold for name, gold in self.gold if gold}
+        return {name: gold for name, gold in self.gold.items() if gold}
+
+    def experiments(self) -> list[str]:
+        """TRAIN-TEST. As in the paper, the gold abstracts are also trained on for `papers`."""
+        tests = self.tests()
+        return [*(f"noisy-{name}" for name in tests), *["gold-papers"] * ("papers" in tests)]
 
     def combined(self) -> tuple[str, ...]:
         """The two taggers of `switch` and `constrained`, if the study trains both."""

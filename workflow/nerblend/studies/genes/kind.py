@@ -18,17 +18,18 @@ from nerblend.studies.genes.config import GenesConfig
 KEYS = ["train", "test", "method", "subset"]
 _SIZES = ("documents", "sentences", "tokens", "names", "unique_names", "unique_other_tokens")
 
+CORPORA = CountTable(
+    "corpora",
+    columns("text", "corpus") | columns("count", *_SIZES) | columns("text", "source"),
+    fixed=True,
+)
 TABLES = (
     CountTable(
         "scores",
         columns("text", *KEYS)
         | columns("count", *EXACT, "lenient_found", *(f"heldout_{name}" for name in EXACT)),
     ),
-    CountTable(
-        "corpora",
-        columns("text", "corpus") | columns("count", *_SIZES) | columns("text", "source"),
-        fixed=True,
-    ),
+    CORPORA,
     CountTable("labelling", columns("count", "documents", *EXACT), fixed=True),
     CountTable(
         "curve",

@@ -32,10 +32,10 @@ class Experiment:
 
         Lenient scoring does not count a wrong name that is exactly a family or a domain.
         """
-        corpus, golds = self.gold.corpus, self._subsets(self.gold.names)
+        corpus, golds = self.gold.corpus, self.subsets(self.gold.names)
         frames = []
         for method, output in self.outputs.items():
-            for subset, found in self._subsets(output).items():
+            for subset, found in self.subsets(output).items():
                 keys = dict(zip(KEYS, (self.train, self.test, method, subset), strict=True))
                 counted = found.found_in(self.gold.names) | ~found.found_in(self.gold.related)
                 lenient = document_counts(corpus, golds[subset], found.take(counted))["found"]
@@ -63,7 +63,7 @@ class Experiment:
         )
         return frame[frame["type"] == "all"].drop(columns="type")
 
-    def _subsets(self, names: Mentions) -> dict[str, Mentions]:
+    def subsets(self, names: Mentions) -> dict[str, Mentions]:
         strings = self.gold.corpus.strings(names)
         is_seen = np.array([name in self.seen.names for name in strings], bool)
         return {"all": names, "seen": names.take(is_seen), "unseen": names.take(~is_seen)}

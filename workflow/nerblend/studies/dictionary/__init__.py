@@ -1,0 +1,1 @@
+"""Taggers that learn from a dictionary and unlabelled text."""
