@@ -1,6 +1,7 @@
-"""`nerblend combine` beside seqscore, `crf` beside `crf-untied`, and `nerblend compare`."""
+"""`nerblend combine` beside skweak and seqscore, `crf` beside `crf-untied`, and `nerblend compare`."""
 
 import os
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from nerblend.evaluation.splits import draw_split
 from nerblend.formats.read import read
 from nerblend.formats.write import write
 from tests.benchmarks.bench_score import plain_copy
-from tests.benchmarks.harness import quickest
+from tests.benchmarks.harness import ROOT, quickest
 
 
 def one_split(method, corpus, gold, outputs):
@@ -97,6 +98,16 @@ def run(bench):
     bench.record(
         "`nerblend combine`, ten labelled documents", taught, peer, "seqscore, scoring them", 0.5
     )
+
+    argv = [
+        sys.executable,
+        "-m",
+        "tests.benchmarks.skweak_hmm",
+        *files[1:],
+        bench.work / "hmm.iob2",
+    ]
+    hmm = bench.command(argv, env=env, cwd=ROOT)
+    bench.record("`nerblend combine`, eight systems, no labels", once, hmm, "skweak's HMM", 5)
 
     longer = saved(bench.work / "longer", *tenfold(corpus, labels))
     wider = saved(bench.work / "wider", corpus, {"gold": gold} | fivefold(outputs))

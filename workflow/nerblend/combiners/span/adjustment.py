@@ -19,7 +19,7 @@ SPREAD = {
     "context": 0.3,
     "modifier": 0.4,
     "length": 0.3,
-    "trust": 0.3,
+    "trust": 0.25,
     "typed trust": 0.1,
     "silence": 0.1,
     "typed silence": 0.1,

@@ -49,7 +49,7 @@ TEXT_WEIGHTS = {
     "boundaries.before_joins": -0.2,
     "boundaries.after_joins": -0.2,
     "shape.unbalanced": -2.0,
-    "proposers.shape": 2.0,
+    "proposers.shape": 3.0,
     "proposers.context": 1.0,
     "training.same": 0.5,
     "training.retyped": -0.5,
