@@ -1,4 +1,4 @@
-"""`nerblend combine` beside skweak and seqscore, `crf` beside `crf-untied`, and `nerblend compare`."""
+"""`nerblend combine` beside skweak and seqscore, `crf` beside `crf-untied`, and `compare`."""
 
 import os
 import sys
