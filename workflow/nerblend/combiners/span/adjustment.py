@@ -13,13 +13,13 @@ BIAS = "votes.bias"
 # Scales of the prior: how far a few labelled documents may move each kind of weight.
 SPREAD = {
     "bias": 0.3,
-    "votes": 0.2,  # a factor on all the weights of the vote,
-    "text": 0.5,  # and one on those of the text
-    "feature": 0.2,
+    "votes": 0.3,  # a factor on all the weights of the vote,
+    "text": 0.4,  # and one on those of the text
+    "feature": 0.3,
     "context": 0.3,
     "modifier": 0.4,
-    "length": 0.3,
-    "trust": 0.25,
+    "length": 0.5,
+    "trust": 1.0,  # times the systems' disagreement: if that is small, none is much the best
     "typed trust": 0.1,
     "silence": 0.1,
     "typed silence": 0.1,
@@ -33,6 +33,7 @@ SPREAD = {
 }
 # The weights of features and systems have a Student prior, so that clear evidence moves them far.
 DEGREES = 4.0
+LEAST_DISAGREEMENT = 0.15
 # Ways in which annotation guidelines differ. Each moves several weights together.
 CONVENTIONS = {
     "modifier": {"modifier.action": 1.0, "modifier.single": 0.5},
@@ -140,19 +141,23 @@ class _SystemWeights:
         kind = candidates.spans.type[known]
         silent = -1.0 * (candidates.silent[known][:, distinct] & self.covers[kind])
         votes = {"trust": candidates.proposed[known][:, distinct] + silent, "silence": silent}
+        votes_for = candidates.proposed[:, distinct].sum(axis=1)
+        voters = self.covers.sum(axis=1)[candidates.spans.type]
+        disagreement = votes_for @ (voters - votes_for) / max(votes_for @ (voters - 1), 1)
+        self.spread = SPREAD | {"trust": SPREAD["trust"] * max(disagreement, LEAST_DISAGREEMENT)}
         self.effects = []
         for name, vote in votes.items():
             row, system = np.nonzero(vote)
             typed = (vote[row, system], (row, kind[row] * len(distinct) + system))
             self.effects += [
-                SPREAD[name] * csr_array(vote),
+                self.spread[name] * csr_array(vote),
                 SPREAD[f"typed {name}"] * csr_array(typed, (len(kind), self.covers.size)),
             ]
 
     def weights(self, fitted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """What a system's proposal adds to a score, and what its silence adds."""
         trust, silence = (
-            SPREAD[name] * each[0] + SPREAD[f"typed {name}"] * each[1:]
+            self.spread[name] * each[0] + SPREAD[f"typed {name}"] * each[1:]
             for name, each in zip(
                 ("trust", "silence"), fitted.reshape(2, -1, len(self.copies)), strict=True
             )
