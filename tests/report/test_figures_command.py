@@ -73,3 +73,16 @@ def test_count_tables_are_never_replaced(counts, tmp_path):
     for output in (folder, tmp_path):
         with pytest.raises(package.InputError, match="holds count tables"):
             package.figures(folder, output)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("\tfound\t", "\tx\t", ":1: the column 'found'"),
+        ("\t70000\t", "\t\t", ":2: the column 'gold'"),
+    ],
+)
+def test_a_damaged_count_table_is_named(nerblend, counts, tmp_path, old, new, message):
+    scores = shutil.copytree(counts / "genes-fly", tmp_path / "study") / "scores.tsv"
+    scores.write_text(scores.read_text().replace(old, new, 1))
+    assert f"scores.tsv{message}" in nerblend("figures", scores.parent, "-o", tmp_path / "out").err

@@ -39,10 +39,21 @@ def read_count_table(path: Path, table: CountTable) -> pd.DataFrame:
     return read_table(path, table.having("text"))
 
 
+def _checked(path: Path, table: CountTable) -> pd.DataFrame:
+    frame, way_out = read_count_table(path, table), "Restore the file, or run the study again."
+    if lacking := [name for name in table.columns if name not in frame]:
+        raise InputError(f"the column {lacking[0]!r} is missing. {way_out}", path, 1)
+    for name in table.having("index", "count"):
+        if (bad := pd.to_numeric(frame[name], errors="coerce").isna()).any():
+            line = int(bad.argmax()) + 2
+            raise InputError(f"the column {name!r} needs a number. {way_out}", path, line)
+    return frame
+
+
 def read_counts(folder: Path, description: Description) -> dict[str, pd.DataFrame]:
     """The tables that a report draws from, by name."""
     return {
-        name: read_count_table(folder / table.file, table)
+        name: _checked(folder / table.file, table)
         for name, table in KINDS[description.kind].tables.items()
         if name != "documents"
         and ((table.publishable and not table.optional) or (folder / table.file).exists())

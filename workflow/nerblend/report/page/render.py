@@ -1,7 +1,6 @@
 """Fill the page's template. Everything is escaped, and the page loads nothing."""
 
 import base64
-import json
 import math
 import os
 import re
@@ -14,7 +13,8 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from nerblend.files import read_bytes, read_text, write_text
+from nerblend.files import read_bytes, write_text
+from nerblend.provenance.verify import read_manifest
 from nerblend.report import claims, summary
 from nerblend.report.contents import Contents
 from nerblend.report.page.examples import examples
@@ -140,7 +140,7 @@ def write_page(
         manifest=[
             table
             for name, path in manifests.items()
-            for table in manifest_tables(json.loads(read_text(path)), name * (len(manifests) > 1))
+            for table in manifest_tables(read_manifest(path.parent), name * (len(manifests) > 1))
         ],
     )
     write_text(folder / "report.html", page + "\n")
