@@ -8,7 +8,7 @@ from nerblend.studies.tagger_ablations import tagger_ablations
 from nerblend.taggers import registry
 from nerblend.taggers.document import tagger as document
 from nerblend.taggers.document.candidates import Candidates
-from nerblend.taggers.document.evidence import GROUPS, describe
+from nerblend.taggers.document.features import GROUPS, describe
 from nerblend.taggers.document.folds import folds_of
 from nerblend.taggers.document.memory import Memory
 from nerblend.taggers.document.trees import Trees

@@ -9,7 +9,7 @@ from nerblend.archive import State
 from nerblend.corpus import Spans
 from nerblend.corpus.selection import expected_f_threshold
 from nerblend.taggers.document.candidates import Candidates
-from nerblend.taggers.document.evidence import Group, column_names, describe, log_odds
+from nerblend.taggers.document.features import Group, column_names, describe, log_odds
 from nerblend.taggers.document.trees import Trees
 
 MISSING = -1000.0  # below every value, so that one split sets it apart

@@ -11,7 +11,7 @@ from nerblend.corpus import Corpus, Flags, Spans
 from nerblend.taggers.base import CrfSettings, Tagger, TaggerSettings
 from nerblend.taggers.crf import Crf
 from nerblend.taggers.document.candidates import Candidates
-from nerblend.taggers.document.evidence import Group
+from nerblend.taggers.document.features import Group
 from nerblend.taggers.document.folds import cross_validate, folds_of
 from nerblend.taggers.document.memory import Memory
 from nerblend.taggers.document.reranker import Reranker
