@@ -176,6 +176,17 @@ def test_slips_in_the_config_are_named(nerblend, folder, text, cause):
     assert (result.code, cause in result.err) == (1, True), result.err
 
 
+def test_no_output_replaces_the_programs_script(nerblend, folder):
+    Path("copy.py").write_text(COPY)
+    tagger = {"kind": "command", "tag": ["python", "copy.py", "{input}", "{output}"]}
+    for command in (
+        ["train", "--settings", json.dumps(tagger)],
+        ["tag", "mine", "gold.jsonl", "--taggers", json.dumps({"mine": tagger})],
+    ):
+        assert "also an input" in nerblend(*command, "-o", "copy.py").err
+    assert Path("copy.py").read_text() == COPY
+
+
 def test_a_missing_config_is_named(nerblend, folder):
     result = nerblend("train", "gold.jsonl", "--config", "none.yaml", "-o", "m")
     assert result.err.startswith("none.yaml: ")

@@ -39,7 +39,17 @@ STUDY = {
     "sizes": [5],
     "splits": 1,
 }
-CONFIG = {"taggers": TAGGERS, "studies": {"own": STUDY}, "only": ["own"]}
+DEVELOPED = {
+    "kind": "combination",
+    "training": "sample:jnlpba/train.iob2",
+    "development": "sample:human/gold.PubTator",
+    "test": "sample:fly/gold.PubTator",
+    "reading": {"map": {"Gene": "protein"}},
+    "pools": {"two": {"taggers": ["mine", "symbols"]}},
+    "combiners": ["span"],
+}
+STUDIES = {"own": STUDY, "developed": DEVELOPED}
+CONFIG = {"taggers": TAGGERS, "studies": STUDIES, "only": list(STUDIES)}
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +82,18 @@ def test_a_programs_mentions_are_scored_as_it_gave_them(project, monkeypatch):
     assert systems.query("system == 'mine' and type != 'all'")["found"].sum() == len(found)
 
 
+def test_the_saved_blend_tags_new_text_with_its_program(nerblend, project, monkeypatch, forget):
+    monkeypatch.chdir(project.folder)
+    monkeypatch.syspath_prepend(project.packages)
+    forget()
+    Path("new.txt").write_text("Mutations in BRCA1 and TP53 are common.")
+    command = ("tag", project.results / "developed/models/blends/two.model", "new.txt")
+    assert "never says what code to run" in nerblend(*command).err
+    assert "BRCA1\t13\t18\tB-protein" in nerblend(*command, "--config", "mine.yaml").out
+    for name in [name for name in sys.modules if name.startswith("toy_ner")]:
+        del sys.modules[name]
+
+
 def test_each_job_asks_for_what_its_tagger_needs(project):
     log = project.demo("--dry-run --cores 2 --forceall", CONFIG).stdout
     jobs = {
@@ -94,6 +116,6 @@ def test_a_change_to_its_files_reruns_only_that_tagger(project, tmp_path, file, 
     path.write_text(path.read_text() + "\n")
     planned = project.planned(CONFIG)
     shutil.copy2(tmp_path / "before", path)
-    jobs = [job.split() for job in planned if "_outside" in job]
+    jobs = [job.split() for job in planned if "_outside" in job and " own" in job]
     assert sorted(job[0] for job in jobs) == ["tag_outside", "train_outside"]
     assert all(tagger in job for job in jobs)

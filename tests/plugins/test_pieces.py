@@ -5,12 +5,16 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
 import nerblend as api
+from nerblend.bundle import ROOT
 from nerblend.corpus import Scheme
 from nerblend.formats.documents import Mention
+from nerblend.launch.config import resolve
+from nerblend.overlay import overlay
 from nerblend.taggers import transformer
 from nerblend.taggers.transformer.pieces import IGNORED, Pieces, windows
 
@@ -70,3 +74,17 @@ def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.delattr(transformer, "network", raising=False)
     with pytest.raises(api.InputError, match=r"pip install '\.\[transformers\]'"):
         api.train(tagger={"kind": "transformers", "model": "any"}).tag("text")
+
+
+def test_the_biobert_preset_fine_tunes_on_five_corpora_and_asks_for_a_gpu():
+    suite, preset = (
+        yaml.safe_load((ROOT / f"config/{n}.yaml").read_text()) for n in ("suite", "biobert")
+    )
+    studies = {
+        name: overlay(suite["studies"].get(name, {}), new)
+        for name, new in preset["studies"].items()
+    }
+    config = resolve(preset | {"studies": studies})
+    assert [list(study.pools)[-1] for study in config.studies.values()] == ["biobert"] * 5
+    tagger = config.outside_taggers()["biobert"]
+    assert (tagger.learns, tagger.settings.gpus) == (True, 1)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import nerblend as api
@@ -42,7 +44,8 @@ def test_a_model_file_does_not_name_the_pipeline(tmp_path):
         ([], {}, "no part of this pipeline sets doc.ents"),
         (["span_ruler"], {}, "name a key of doc.spans"),
         (["span_ruler"], {"spans": "sc"}, r"it has \['ruler'\]"),
-        ([], {"model": "no_such_pipeline"}, "no_such_pipeline: not a spaCy pipeline"),
+        ([], {"model": "no_such_pipeline"}, "no_such_pipeline: there is no such file"),
+        ([], {"model": str(Path(__file__).parent)}, "not a spaCy pipeline"),
     ],
 )
 def test_a_pipeline_that_cannot_give_entities_is_refused(tmp_path, components, changes, cause):

@@ -14,6 +14,7 @@ from nerblend.errors import InputError
 from nerblend.formats.options import ReadOptions
 from nerblend.formats.read import read_corpus
 from nerblend.taggers import registry
+from nerblend.taggers.base import Tagger
 from nerblend.taggers.trained import Parsing, Trained
 
 if TYPE_CHECKING:
@@ -60,6 +61,10 @@ class Model:
             return entity_frame(corpus)
         return entity_frame(*self.core.tag(corpus, parsing_of(parse, parser)), keys=keys)
 
+    def taggers(self) -> list[Tagger]:
+        members = [self.core] if isinstance(self.core, Trained) else self.core.taggers.values()
+        return [trained.tagger for trained in members]
+
     def save(self, path: File) -> None:
         if isinstance(self.core, Trained):
             registry.save_trained(Path(path), self.core)
@@ -104,10 +109,10 @@ def load(path: File, *, config: registry.Config = None, threads: int | None = No
     """
     path, configured = Path(path), registry.all_configured(config)
     if not path.exists() and str(path) in configured:
-        model = training.untrained(str(path), configured[str(path)], None, None, threads)
-        if model.tagger.learns:
+        named = training.untrained(str(path), configured[str(path)], None, None, threads)
+        if named.tagger.learns:
             raise InputError(f"{path} has to be trained first; see `nerblend train`.")
-        return Model(model)
+        return Model(named)
     with archive.opened(path, "tagger", "blend") as state:
         if "combiner" in state.values:
             from nerblend.combiners.blend import Blend
@@ -115,10 +120,10 @@ def load(path: File, *, config: registry.Config = None, threads: int | None = No
             core: Trained | Blend = Blend.restore(state, configured)
         else:
             core = registry.restore(state, configured)
-    for trained in [core] if isinstance(core, Trained) else core.taggers.values():
-        tagger = trained.tagger
+    model = Model(core)
+    for tagger in model.taggers():
         tagger.threads = threads or getattr(tagger.settings, "threads", None) or cores()
-    return Model(core)
+    return model
 
 
 def parsing_of(parse: File | Sequence[File] | None, parser: File | None) -> Parsing:

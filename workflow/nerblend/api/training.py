@@ -34,6 +34,9 @@ def untrained(
         raise InputError(f"--engine is for single CRFs, and {name or 'this tagger'} is not one.")
     threads = threads or settings.get("threads") or cores()
     tagger = registry.create({**settings, "engine": engine} if engine else settings, threads)
+    for path in tagger.files():
+        if not path.exists():
+            raise InputError("there is no such file, folder or installed package.", path)
     return Trained(tagger, name=name or str(settings["kind"]))
 
 

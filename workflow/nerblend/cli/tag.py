@@ -48,9 +48,11 @@ def command(
     from nerblend.api.tagging import load, parsing_of
 
     parsing = parsing_of(parse, parser)
-    refuse_overwrite(output, [model, config, *input_files([text]), *parsing.files])
     given = {"taggers": from_json(taggers)} if taggers else config
-    core = load(model, config=given, threads=threads).core
+    loaded = load(model, config=given, threads=threads)
+    scripts = [path for tagger in loaded.taggers() for path in tagger.files()]
+    refuse_overwrite(output, [model, config, *input_files([text]), *parsing.files, *scripts])
+    core = loaded.core
     tagged = core.tag(read_corpus(text, options, core.style), parsing, confidence)
     sure = tagged.confidence if confidence else None
     write_mentions(output, tagged.corpus, tagged.mentions, sure, to)
