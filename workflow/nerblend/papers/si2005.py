@@ -137,6 +137,8 @@ def _level(level: float, study: Combination, pool: str) -> Finding | None:
 
 
 def _more_labels(method: str, loss: float, study: Combination, pool: str) -> Finding | None:
+    if not study.sizes:  # its combiners learnt from a development corpus alone
+        return None
     most = study.sizes[-1]
     row = study.comparison(pool, method, method, train_docs=most, other_train_docs=SIZES[1])
     if row is None:

@@ -40,6 +40,9 @@ class Dictionary(Tagger):
     def learns(self) -> bool:
         return self.settings.dictionary is None
 
+    def files(self) -> list[Path]:
+        return [] if self.settings.dictionary is None else [Path(self.settings.dictionary)]
+
     def fit(self, corpus: Corpus, spans: Spans) -> Self:
         words = corpus.words.strings()
         uses = Counter((tuple(words[start:end]), kind) for start, end, kind in spans.triples())
