@@ -121,7 +121,9 @@ def test_the_api_page_runs(checkout, capsys):  # noqa: F811
 @pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/genes.md"])
 def test_a_pages_commands_run(checkout, page):  # noqa: F811
     lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
-    assert shell(planned(line.partition("  #")[0]) for line in lines if not SET_UP.match(line))
+    if page == "README.md":
+        lines = [planned(line.partition("  #")[0]) for line in lines if not SET_UP.match(line)]
+    assert shell(lines)
 
 
 def test_every_config_key_is_accepted():
