@@ -130,6 +130,9 @@ studies:
     kind: dictionary
     paper: vlachos2007
     corpus: BC5CDR dictionary
+    note: &tailored >-
+      The lists of names were tailored to the whole corpus, test set included. Expect less from
+      other lists, above all for bootstrap-other-names.
     dictionary: source:bc5cdr-dictionary/dict_core.txt
     other_names: source:bc5cdr-dictionary/dict_full.txt
     text:
@@ -141,6 +144,7 @@ studies:
     kind: dictionary
     paper: vlachos2007
     corpus: NCBI Disease dictionary
+    note: *tailored
     dictionary: source:ncbi-disease-dictionary/dict_core.txt
     other_names: source:ncbi-disease-dictionary/dict_full.txt
     text:

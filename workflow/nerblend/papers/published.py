@@ -14,8 +14,7 @@ _CAVEATS = {
     "papers, and their systems may have used other splits, tokens or lexicons.",
     "official": "The official score also accepts the alternative boundaries that the corpus lists; "
     "every other score is strict. Published official scores are from the papers.",
-    "dictionary only": "AutoNER also trained on the test text, and its lists of names were "
-    "tailored to the whole corpus.",
+    "dictionary only": "AutoNER also trained on the test text.",
     "no labels": "The published figures are from an early table of WRENCH, on its own copy of the "
     "data.",
 }

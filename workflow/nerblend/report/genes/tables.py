@@ -34,7 +34,7 @@ def _headline(study: Genes) -> Table:
         rows = where(scores, subset="all").set_index("method")
         parts = {"f": "", "low": " low", "high": " high", "outcome": " test"}
         columns |= {f"F, {title}{suffix}": rows[part] for part, suffix in parts.items()}
-        if study.paper.label:
+        if "f_published" in rows and rows["f_published"].notna().any():
             columns[f"Published, {title}"] = rows["f_published"]
     said = [study.beside_paper(f"Exact-match F by training and test corpus, with {INTERVALS}.")]
     partly = where(_partly_held_out(study), train="noisy")

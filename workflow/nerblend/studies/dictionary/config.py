@@ -38,6 +38,7 @@ class DictionaryConfig(StudyConfig):
     taggers: tuple[Name, Name] = ("hmm", "crf2-no-syntax")
     bootstrap: dict[str, Any] = {}
     curves: Curves = Curves()
+    note: str = ""
 
     def bootstrapped(self) -> tuple[str, ...]:
         return (BOOTSTRAP, WITH_OTHER_NAMES) if self.other_names else (BOOTSTRAP,)
@@ -70,5 +71,6 @@ class DictionaryConfig(StudyConfig):
                 ),
                 "new": (*((BOOTSTRAP, other) for other in simple), (WITH_OTHER_NAMES, BOOTSTRAP)),
             },
+            note=self.note,
             **values,
         )
