@@ -85,12 +85,18 @@ def test_the_suite_has_jnlpba_as_the_papers_do_and_needs_no_parser():
     assert not any(config.taggers[name].get("syntax") for name in pools.pop())
 
 
-def test_a_config_file_that_is_missing_is_named(tmp_path):
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [(None, "no.yaml: this config cannot be read"), ("a: 1\n b: 2\n", "no.yaml:2: not valid YAML")],
+)
+def test_a_config_file_that_is_missing_or_broken_is_named(tmp_path, text, message):
+    if text:
+        (tmp_path / "no.yaml").write_text(text)
     done = run(
         BIN / "nerblend", "run", ".", "--", "--configfile=no.yaml", cwd=tmp_path, check=False
     )
     assert done.returncode == 1
-    assert done.stdout.splitlines()[-1].startswith("no.yaml: there is no such config file")
+    assert done.stdout.splitlines()[-1].startswith(message)
 
 
 def test_a_tagger_setting_can_be_changed_alone():

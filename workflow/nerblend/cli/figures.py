@@ -7,7 +7,6 @@ from typing import Annotated, Any
 import typer
 
 from nerblend.errors import InputError
-from nerblend.files import read_text
 
 log = logging.getLogger(__name__)
 
@@ -90,14 +89,10 @@ def _split(key: str, value: str) -> list[str]:
 
 
 def _section(config: Path) -> dict[str, Any]:
-    import yaml
-
+    from nerblend.overlay import read_config
     from nerblend.studies.figures import FigureSettings
 
-    try:
-        content = yaml.safe_load(read_text(config))
-    except yaml.YAMLError as error:
-        raise InputError(f"not valid YAML: {error}", config) from error
-    if not isinstance(content, dict) or not isinstance(content.get("figures"), dict):
+    content = read_config(config)
+    if not isinstance(content.get("figures"), dict):
         raise InputError("there is no `figures` section, such as figures: {width: 3.3}.", config)
     return FigureSettings.parse(content["figures"]).model_dump()

@@ -4,14 +4,13 @@ import difflib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Union, get_args
 
-import yaml
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from nerblend.bundle import ROOT
 from nerblend.errors import InputError
 from nerblend.launch.inputs import SOURCE_FILES, SOURCE_FOLDERS, parts
 from nerblend.launch.taggers import outside_taggers
-from nerblend.overlay import overlay
+from nerblend.overlay import overlay, read_config
 from nerblend.sources.table import SourceSettings
 from nerblend.studies.config import Distinct, Name, Resampling, Section, StudyConfig
 from nerblend.studies.figures import FigureSettings
@@ -64,13 +63,13 @@ class Config(Section):
     pathvars: dict[str, str] = {}
 
     def outside_taggers(self) -> "dict[str, TextTagger]":
-        built_in = _read("config/taggers.yaml")["taggers"]
+        built_in = read_config(ROOT / "config/taggers.yaml")["taggers"]
         return outside_taggers(self.studies.values(), self.taggers, built_in)
 
 
 def resolve(given: Mapping[str, Any]) -> Config:
     """The whole configuration of a run, with only the studies that it includes."""
-    defaults = _read("config/config.yaml") | _read("config/taggers.yaml")
+    defaults = read_config(ROOT / "config/config.yaml") | read_config(ROOT / "config/taggers.yaml")
     try:
         config = Config.model_validate(overlay(defaults, given))
     except ValidationError as error:
@@ -89,10 +88,6 @@ def resolve(given: Mapping[str, Any]) -> Config:
     if problems := problems or list(_use_problems(config)):
         raise _refusal(problems)
     return config
-
-
-def _read(name: str) -> dict[str, Any]:
-    return yaml.load((ROOT / name).read_bytes(), yaml.CSafeLoader)
 
 
 def _explained(problem: Mapping[str, Any]) -> str:

@@ -10,6 +10,7 @@ from snakemake.utils import available_cpu_count
 
 from nerblend.bundle import ROOT
 from nerblend.errors import InputError
+from nerblend.overlay import read_config
 
 WORKFLOW = ROOT / "workflow"
 
@@ -25,9 +26,8 @@ def run_snakemake(folder: Path, configfiles: list[Path], arguments: list[str]) -
         parser, args = parse_args([f"--snakefile={WORKFLOW / 'Snakefile'}", *arguments])
         args.directory = folder
         args.configfile = [*configfiles, *(args.configfile or [])]
-        for path in map(Path, args.configfile):
-            if not path.is_file():
-                raise InputError(f"there is no such config file in {Path.cwd()}.", path)
+        for path in args.configfile:
+            read_config(Path(path))  # Snakemake's own errors name no file or line
         if args.cores is None and args.jobs is None:
             args.cores = available_cpu_count()
         if " " in sys.executable and args.executor not in (None, "local", "dryrun", "touch"):

@@ -5,16 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_args
 
-import yaml
-
 from nerblend import archive
 from nerblend.archive import State
 from nerblend.bundle import ROOT
 from nerblend.corpus.tokenise import Style
 from nerblend.errors import InputError
-from nerblend.files import read_text
 from nerblend.formats.limits import quoted
-from nerblend.overlay import overlay
+from nerblend.overlay import overlay, read_config
 from nerblend.taggers.base import Tagger
 from nerblend.taggers.kinds import TAGGERS
 from nerblend.taggers.trained import Trained
@@ -36,16 +33,8 @@ def configured(name: str, config: Config = None) -> dict[str, Any]:
 
 
 def _taggers_of(config: Config) -> dict[str, Any]:
-    content: Any = config
     place = Path(config) if isinstance(config, str | os.PathLike) else "config"
-    if isinstance(place, Path):
-        try:
-            content = yaml.load(read_text(place), yaml.CSafeLoader)
-        except OSError as error:
-            raise InputError(f"this config cannot be read ({error.strerror}).", place) from error
-        except yaml.YAMLError as error:
-            mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", error)
-            raise InputError(f"not valid YAML: {cause}.", place, mark and mark.line + 1) from error
+    content = read_config(place) if isinstance(place, Path) else config
     taggers = content.get("taggers") if isinstance(content, Mapping) else None
     if not isinstance(taggers, Mapping) or not all(
         isinstance(settings, Mapping | None) for settings in taggers.values()
