@@ -62,6 +62,14 @@ def test_an_unlisted_symbol_is_added_but_not_a_word_that_spells_one():
     assert denoised("ABC7 was bound to CFTR.", "CFTR") == (["ABC7", "CFTR"], [])
 
 
+def test_an_official_symbol_that_is_never_listed_is_still_a_name():
+    corpus = tokenise([f"{name} and ABC20 was there." for name in SYMBOLS[:19] * 3], [""] * 57)
+    first = corpus.document_starts[:-1]
+    estimate = from_lists(MatchedText.of(corpus, GAZETTEER), gene_spans(first, first + 1), True)
+    names = estimate.names.strings(corpus.words)
+    assert (names.count("ABC20"), names.count("was")) == (57, 0)
+
+
 def test_a_listed_common_word_is_only_doubtful():
     assert denoised("It was there.", "was") == ([], ["was"])
 

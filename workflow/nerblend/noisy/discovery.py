@@ -84,12 +84,11 @@ class Discovery:
                 *(len(words), ", ".join(words[:10])),
             )
         if self.learns:
-            log.info(
-                "The text uses %d typed names, and %d other names of which %d are kept. "
-                "It shows %d more names.",
-                *(self.is_typed.sum(), (self.phrases.listed_as == UNKNOWN).sum()),
-                *(self.is_other_name.sum(), (self.new_odds > LIKELY).sum()),
-            )
+            new = (self.new_odds > LIKELY).sum()
+            log.info("Found %d new names beside the %d typed ones.", new, self.is_typed.sum())
+            if others := (self.phrases.listed_as == UNKNOWN).sum():
+                kept = self.is_other_name.sum()
+                log.info("Gave a type to %d of the %d other names in the text.", kept, others)
         elif self.is_typed.sum() < FEWEST_NAMES:
             log.warning(
                 "The text uses only %d of the typed names. Finding more takes at least %d, so "

@@ -16,6 +16,7 @@ from nerblend.noisy.matching import among, covered, gene_spans, longest
 LIKELY, POSSIBLE, UNLIKELY = 0.6, 0.3, 0.05  # probabilities that a match names a gene
 MOST_TRUST = 0.95  # in a kind of match, before the lists of its own name are counted
 LISTED_BY_CHANCE = 0.02  # how often a word is listed, relative to a real name
+OFFICIAL_SYMBOL = "symbol exact upper numbered"  # a kind of match
 GENE_HEAD = 0.2  # the share of long forms with this head word that the gazetteer knows
 
 
@@ -58,7 +59,9 @@ def gene_probabilities(
     real = _log_beta_binomial(hits, uses, share, 4)
     word = _log_beta_binomial(hits, uses, share * LISTED_BY_CHANCE, 10)
     odds = trust / (1 - trust) * np.exp(np.minimum(real - word, 50))
-    return trust, odds / (1 + odds)
+    # Curators seldom list a gene that is only a marker, such as CD34, but it is still a gene.
+    is_symbol = np.array([each == OFFICIAL_SYMBOL for each in matches.kind.values], bool)[kind]
+    return trust, np.maximum(odds / (1 + odds), trust * is_symbol)
 
 
 def _log_beta_binomial(hits: np.ndarray, uses: np.ndarray, mean: float, size: float) -> np.ndarray:

@@ -69,7 +69,10 @@ class DictionaryConfig(StudyConfig):
                     (hmm, MATCHING),
                     (crf, MATCHING),
                 ),
-                "new": (*((BOOTSTRAP, other) for other in simple), (WITH_OTHER_NAMES, BOOTSTRAP)),
+                "new": (
+                    *((ours, other) for ours in self.bootstrapped() for other in simple),
+                    (WITH_OTHER_NAMES, BOOTSTRAP),
+                ),
             },
             note=self.note,
             **values,
