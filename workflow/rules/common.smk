@@ -26,6 +26,7 @@ from nerblend.launch.lock import claim_folder
 from nerblend.studies.combination.config import nearest_ten
 from nerblend.studies.config import named
 from nerblend.studies.description import FILE as DESCRIPTION
+from nerblend.studies.dictionary.config import BOOTSTRAP, WITH_OTHER_NAMES
 from nerblend.studies.kinds import KINDS
 
 try:
@@ -343,6 +344,21 @@ def gene_count_settings(wildcards):
     study = STUDIES[wildcards.study]
     sources = {"noisy": study.source} | {test: gold.source for test, gold in study.tests().items()}
     return json.dumps({"sources": sources, "development": study.describe().development_documents})
+
+
+def other_names(wildcards):
+    return [files("other_names")(wildcards)] if wildcards.method == WITH_OTHER_NAMES else []
+
+
+def dictionary_arguments(wildcards):
+    study = STUDIES[wildcards.study]
+    dictionary = options(dictionary=label_arguments([study.dictionary]), type=study.type or [])
+    return [*corpus_arguments(wildcards.study, "text"), *dictionary]
+
+
+def dictionary_models(wildcards):
+    methods = STUDIES[wildcards.study].bootstrapped()
+    return [f"<results>/{wildcards.study}/models/dictionary/{name}.model" for name in methods]
 
 
 def counted(kind):

@@ -1,23 +1,6 @@
 # A dictionary study: taggers from a dictionary and unlabelled text, and their counts.
 
-from nerblend.studies.dictionary.config import BOOTSTRAP, WITH_OTHER_NAMES
-
 CURVES = ("curve", "supervised")
-
-
-def other_names(wildcards):
-    return [files("other_names")(wildcards)] if wildcards.method == WITH_OTHER_NAMES else []
-
-
-def dictionary_arguments(wildcards):
-    study = STUDIES[wildcards.study]
-    dictionary = options(dictionary=label_arguments([study.dictionary]), type=study.type or [])
-    return [*corpus_arguments(wildcards.study, "text"), *dictionary]
-
-
-def dictionary_models(wildcards):
-    methods = STUDIES[wildcards.study].bootstrapped()
-    return [f"<results>/{wildcards.study}/models/dictionary/{name}.model" for name in methods]
 
 
 rule dictionary_bootstrap:
