@@ -64,7 +64,7 @@ def test_standard_output_waits_for_the_other_output(tmp_path, capfd):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (gzip.compress(b"a"), "end its name in .gz"),
+        (gzip.compress(b"a", mtime=0), "end its name in .gz"),
         (zipfile.stringFileHeader + b"\0", "zip archive"),
         (b"%PDF-1.7\n\xe2\xe3", "PDF"),
         (b"\x89PNG\r\n\x1a\n\0", "binary file"),
