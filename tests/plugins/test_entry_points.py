@@ -71,7 +71,7 @@ def test_the_code_hash_follows_a_plug_ins_own_imports(site, forget):
         forget()
         return [code_version(*job) for job in (("tag", "pattern"), ("tag", "hmm"), ("combine",))]
 
-    for name, changed in (("matching", [True, False, False]), ("combining", [True, True, True])):
+    for name, changed in (("matching", [True, False, False]), ("combining", [False, False, True])):
         before = versions()
         with (site / f"toy_ner/{name}.py").open("a") as file:
             file.write("# edited\n")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from nerblend.cli.bootstrap import DictionaryFile, OnlyType
+from nerblend.cli.dictionary_options import DictionaryFile, OnlyType
 from nerblend.cli.options import OutputFormat
 from nerblend.corpus import Corpus, Spans
 from nerblend.errors import InputError

@@ -5,19 +5,13 @@ from typing import Annotated
 
 import typer
 
+from nerblend.cli.dictionary_options import DictionaryFile, OnlyType
 from nerblend.cli.options import reading
 from nerblend.corpus import Corpus, Spans
 from nerblend.errors import InputError
 from nerblend.files import refuse_overwrite
 from nerblend.formats.options import ReadOptions
 from nerblend.settings import from_json
-
-DictionaryFile = Annotated[
-    Path | None, typer.Option(help="A type and a name on each line, in either order.")
-]
-OnlyType = Annotated[
-    str | None, typer.Option("--type", help="The type of a dictionary that is a plain list.")
-]
 
 
 @reading
