@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from nerblend.errors import InputError
-from nerblend.files import read_text, write_text
+from nerblend.files import STANDARD, read_text, write_text
 from nerblend.provenance.earlier import with_earlier
 from nerblend.provenance.manifest import build_manifest
 from nerblend.settings import from_json
@@ -39,7 +39,7 @@ def command(
         benchmarks,
     )
     copy = output.with_name(f".{output.name}")  # Snakemake deletes the output before each run
-    if copy.exists():
+    if output != STANDARD and copy.exists():
         manifest = with_earlier(manifest, json.loads(read_text(copy)), output.parent)
-    for target in (copy, output):
+    for target in [output] if output == STANDARD else [copy, output]:
         write_text(target, json.dumps(manifest, indent=1) + "\n")
