@@ -1,4 +1,4 @@
-"""`nerblend combine` beside skweak and seqscore, `crf` beside `crf-untied`, and `compare`."""
+"""`nerblend combine` beside skweak and seqscore, and `crf` beside `crf-untied`."""
 
 import os
 import sys
@@ -58,12 +58,17 @@ def saved(folder, corpus, labels):
     return [folder / f"{name}.iob2" for name in labels]
 
 
-def run(bench):
+def public_pool(bench):
     test = read(bench.mirror / "jnlpba/Genia4EReval2.iob2")
     corpus, outputs = read_systems(sorted(bench.mirror.glob("jnlpba-systems/*")), test)
     keep = corpus.document_of < max(20, bench.scale * len(corpus.document_ids))
     corpus, gold = corpus.subset(keep), test.spans.subset(keep)
     outputs = {name: spans.subset(keep) for name, spans in outputs.items()}
+    return corpus, gold, outputs
+
+
+def run(bench):
+    corpus, gold, outputs = public_pool(bench)
     labels = {"gold": gold} | outputs
 
     for space in ("", "-iob2"):
@@ -80,9 +85,6 @@ def run(bench):
     def combine(files, *options, repeat=3):
         argv = ["nerblend", "combine", *files[1:], *options, "-o", bench.work / "combined.iob2"]
         return bench.command(argv, repeat=repeat, env=env)
-
-    def compare(files, *options):
-        return bench.command(["nerblend", "compare", *files, *options, "-o", bench.work / "study"])
 
     files = saved(bench.work / "plain", corpus, labels)
     ten = corpus.document_of < 10
@@ -113,11 +115,3 @@ def run(bench):
     wider = saved(bench.work / "wider", corpus, {"gold": gold} | fivefold(outputs))
     bench.growth("`nerblend combine`, ten times the tokens", once, combine(longer, repeat=1), 10)
     bench.growth("`nerblend combine`, 40 systems", once, combine(wider, repeat=1), 5)
-
-    bench.record("`nerblend compare`, eight systems", compare(files))
-    brief = ("--size", 10, "--splits", 1)
-    small = compare(files, *brief)
-    bench.growth(
-        "`nerblend compare`, one split, ten times the tokens", small, compare(longer, *brief), 10
-    )
-    bench.growth("`nerblend compare`, one split, 40 systems", small, compare(wider, *brief), 5)
