@@ -16,6 +16,7 @@ SAMPLE = ROOT / "resources/sample"
 FILES = ["Snakefile", "Makefile", "profiles", "pyproject.toml", "README.md", "LICENSE"]
 FILES += ["constraints.txt"]
 FOLDERS = ["config", "workflow", "resources/sample", "resources/published"]
+HALF_WRITTEN = shutil.ignore_patterns("*.tmp.*", "*.pyc.*")  # by a run that is filling the caches
 JOB = re.compile(r"^ *(?:local)?rule (\w+):\n((?: {4}.*\n)+)", re.MULTILINE)
 
 
@@ -61,7 +62,7 @@ class Project:
     @classmethod
     def create(cls, folder):
         for name in FOLDERS:
-            shutil.copytree(ROOT / name, folder / name)
+            shutil.copytree(ROOT / name, folder / name, ignore=HALF_WRITTEN)
         for name in FILES:
             shutil.copy2(ROOT / name, folder / name, follow_symlinks=False)
         (folder / ".venv").mkdir()
