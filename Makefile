@@ -79,7 +79,7 @@ $(BIN)/pip:
 
 $(RUNTIME): pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv; this takes a minute or two, once."
-	$(INSTALL) --editable . || { echo "$(NO_WHEELS)"; exit 1; }
+	@$(INSTALL) --editable . || { echo "$(NO_WHEELS)"; exit 1; }
 	@touch $@
 
 $(DEVELOPMENT): $(RUNTIME)

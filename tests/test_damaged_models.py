@@ -174,3 +174,12 @@ def test_a_model_that_could_not_be_loaded_is_not_saved(tmp_path):
     with pytest.raises(InputError, match="weights holds NaN"):
         archive.save(tmp_path / "m", "tagger", archive.State({}, {"weights": np.array([np.nan])}))
     assert not list(tmp_path.iterdir())
+
+
+def test_absurd_weights_give_a_message_when_probabilities_are_asked_for(nerblend, tmp_path):
+    header, arrays = unpacked(RELEASED / "taggers/crf.model.gz")
+    huge = {n: a * 1e4 if a.dtype.kind == "f" else a for n, a in arrays.items()}
+    model = packed(tmp_path / "model", header, huge)
+    result = nerblend("tag", model, SAMPLE / "jnlpba/test.iob2", "--confidence")
+    assert (result.code, result.out) == (1, "")
+    assert "may be damaged" in result.err

@@ -12,11 +12,12 @@ from nerblend.chain.best_path import best_paths
 from nerblend.chain.graph import Graph
 from nerblend.chain.lattice import Lattice
 from nerblend.chain.scores import Scores, checked_index, widened
+from nerblend.errors import InputError
 
 NO_GOLD = np.zeros(0, np.int32)
 
 
-class ChainError(ValueError):
+class ChainError(InputError):
     """The model has no answer for this input."""
 
 
@@ -59,7 +60,10 @@ def marginals(
     np.add.at(log_z, lanes[:, :, SENTENCE], by_lane)
     if not np.isfinite(log_z).all():
         viterbi(lattice, edge_weights, scores, sentence_starts, allowed)
-        raise ChainError("the scores differ by more than 600, too much to turn into probabilities.")
+        raise ChainError(
+            "the model's scores differ by more than 600, too much to turn into probabilities. "
+            "Its file may be damaged; copy or train it again."
+        )
     labels = np.arange(lattice.column_label.max() + 1)
     if np.array_equal(lattice.column_label, labels):
         return by_column[:, : len(labels)], log_z
