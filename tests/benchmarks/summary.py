@@ -39,8 +39,9 @@ def plot(frame):
     places = range(len(frame))
     speed.barh(places, frame.ratio - 1, 0.6, left=1, color="#0072B2")
     speed.scatter(frame.target.astype(float), places, 200, "#D55E00", "|", label="target")
-    for place, ratio in enumerate(frame.ratio):
-        speed.text(max(ratio, 1) * 1.08, place, f"{ratio:.1f}x", va="center")
+    for place, (ratio, target) in enumerate(zip(frame.ratio, frame.target, strict=True)):
+        end = target if ratio < target < 1.6 * ratio else ratio  # to clear the target's mark
+        speed.text(max(end, 1) * 1.08, place, f"{ratio:.1f}x", va="center")
     speed.set_yticks(
         places, (frame.task + "\nagainst " + frame.peer).str.replace("`", ""), size=8.5
     )
