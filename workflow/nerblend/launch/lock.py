@@ -48,7 +48,7 @@ def _claim_for_this_host() -> None:
     ours = hosts / socket.gethostname()
     ours.touch()
     atexit.register(ours.unlink, missing_ok=True)
-    for other in sorted(set(hosts.iterdir()) - {ours}):
+    if other := min(set(hosts.iterdir()) - {ours}, default=None):
         raise InputError(
             f"a run on {other.name} is using this folder, or was killed there. Wait for it to "
             f"end; if it has ended, delete {other} and start again.",
