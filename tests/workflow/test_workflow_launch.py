@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from nerblend.launch import start
 from nerblend.launch.budgets import Budget, measure, read_budgets
 from nerblend.provenance.code import PACKAGE, command_files
 from tests.workflow.project import ROOT, run
@@ -45,6 +46,18 @@ def test_the_report_depends_on_its_templates_and_training_on_no_report_code():
 def test_reading_the_config_loads_no_numerical_library():
     code = "import sys, nerblend.launch.config as c; c.resolve({}); print(*sys.modules)"
     assert not {"numpy", "pandas"} & set(run(sys.executable, "-c", code, cwd=ROOT).stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "limit"),
+    [([], None), (["--max-jobs-per-timespan", "5/1s"], 5), (["--profile", "slurm"], 100)],
+)
+def test_only_a_cluster_or_the_user_limits_the_rate_of_jobs(
+    arguments, limit, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(start, "args_to_api", lambda args, _: args.max_jobs_per_timespan)
+    rate = start.run_snakemake(tmp_path, [], arguments)
+    assert getattr(rate, "max_jobs", rate) == limit
 
 
 def test_requests_grow_with_the_input_and_the_attempt(tmp_path):
