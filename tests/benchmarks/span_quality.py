@@ -43,7 +43,8 @@ def fitted(pool, combiner, documents=None):
 def measure(pool, splits):
     """F without labels or training corpus, and the means over splits with both."""
     baselines, even = pool.fixed_counts(), pool.with_parity(0)
-    counts, calibration = fitted(pool, create("span"))
+    untrained = create("span")
+    counts, calibration = fitted(pool, untrained)
     row = {"majority": f_of(baselines["majority"]), "span": f_of(counts), "ECE": calibration}
     row |= {"even: majority": f_of(baselines["majority"], even), "even: span": f_of(counts, even)}
     rows = []
@@ -51,16 +52,22 @@ def measure(pool, splits):
         ids = draw_split(pool.corpus, pool.gold, DOCUMENTS, split, SEED, every_type=False)
         drawn = np.isin(pool.documents.values, ids)
         counts, calibration = fitted(pool, pool.combiner("span"), drawn)
+        alone = fitted(pool, untrained, drawn)[0] if pool.background else counts
         rows.append(
             {f"ten: {m}": f_of(baselines[m], ~drawn) for m in ("majority", "best-per-type")}
             | {"ten: span": f_of(counts, ~drawn), "ten: ECE": calibration}
+            | {"ten, no training: span": f_of(alone, ~drawn)}
             | {"ten, even: span": f_of(counts, ~drawn & even)}
         )
-    return row | pd.DataFrame(rows).mean().to_dict()
+    row |= pd.DataFrame(rows).mean().to_dict()
+    return row | {"ten: baseline": max(row["ten: majority"], row["ten: best-per-type"])}
 
 
 def with_systems(pool, found):
-    return replace(pool, aligned=replace(pool.aligned, found=found))
+    """On the whole pool's tokens, for which the training corpus's tagger has given its opinion."""
+    part = replace(pool, aligned=replace(pool.aligned, found=found))
+    vars(part.aligned)["corpus"] = pool.corpus
+    return part
 
 
 def sub_pools(pool, number):
@@ -98,9 +105,9 @@ def main():
         parts = [measure(part, splits=2) for part in sub_pools(pool, options.sub_pools)]
         row["sub-pools"] = len(parts)
         row["that lose"] = sum(p["span"] < p["majority"] - MARGIN for p in parts)
-        row["ten: that lose"] = sum(
-            p["ten: span"] < max(p["ten: majority"], p["ten: best-per-type"]) - MARGIN
-            for p in parts
+        row["ten: that lose"] = sum(p["ten: span"] < p["ten: baseline"] - MARGIN for p in parts)
+        row["ten, no training: that lose"] = sum(
+            p["ten, no training: span"] < p["ten: baseline"] - MARGIN for p in parts
         )
         table[" ".join(path.parts[-4:-1:2])] = row
     print(pd.DataFrame(table).round(1).to_string())

@@ -114,8 +114,9 @@ def test_confidence_is_a_probability_that_sorts_right_from_wrong():
     outputs = simulated_pool(GOLD, [0.5] * 3)
     combiner = create("span").fit(CORPUS, outputs, GOLD, first_documents(CORPUS, 60))
     found, confidence = combiner.predict_with_confidence(CORPUS, outputs)
-    right = found.found_in(GOLD)
     assert (found.start[1:] >= found.end[:-1]).all()
+    unseen = ~first_documents(CORPUS, 60)[found.start]
+    right, confidence = found.found_in(GOLD)[unseen], confidence[unseen]
     assert confidence.mean() == pytest.approx(right.mean(), abs=0.05)
     assert confidence[right].mean() > confidence[~right].mean() + 0.1
 

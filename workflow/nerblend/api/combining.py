@@ -19,6 +19,7 @@ from nerblend.combiners import registry
 from nerblend.combiners.background import Background
 from nerblend.combiners.base import Combiner
 from nerblend.combiners.majority import Majority
+from nerblend.cores import cores
 from nerblend.corpus import Corpus, Flags, Spans
 from nerblend.errors import InputError
 from nerblend.files import refuse_overwrite, together
@@ -172,6 +173,7 @@ def _combined(
             raise InputError("a training corpus needs its words, not only labels.", training.path)
         spans = typed_like(training.spans, _together(outputs))
         background = Background.learn(training.corpus, spans, exclude=corpus)
+        background.opinion(corpus, cores())
         combiner = registry.create(combiner.method, background=background)
     labels = () if gold is None else (gold.spans, gold.labelled)
     combiner.fit(corpus, outputs, *labels)

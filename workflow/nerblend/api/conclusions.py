@@ -6,6 +6,7 @@ import numpy as np
 
 from nerblend.combiners.base import Combiner, Outputs
 from nerblend.combiners.majority import Majority
+from nerblend.combiners.span.model import SpanCombiner
 from nerblend.corpus import Corpus, Flags, Spans
 from nerblend.evaluation.cross_validation import cross_validated_f
 from nerblend.evaluation.scores import TOTAL, f_score
@@ -32,6 +33,9 @@ def system_lines(combiner: Combiner, outputs: Outputs) -> Iterator[str]:
         if (system, TOTAL) in weights and TOTAL not in types:
             line += f"; weight {weights[system, TOTAL]:.2f}"
         yield printable(f"  {system:{width}}  {line}")
+    if isinstance(combiner, SpanCombiner) and (shares := combiner.tagger_shares()):
+        yield "The share of each score that the training corpus's tagger gets:"
+        yield printable("  " + ", ".join(f"{kind} {share:.0%}" for kind, share in shares.items()))
 
 
 def score_lines(

@@ -15,7 +15,6 @@ from nerblend.taggers import registry
 from nerblend.taggers.text import TextTagger
 from nerblend.taggers.trained import DEFAULT_PARSER, Parsing, Trained
 
-DEFAULT_TAGGER = "crf-document"
 SINGLE_CRF = "crf-basic"  # the default where an engine is named
 
 
@@ -28,7 +27,7 @@ def untrained(
 ) -> Trained:
     """The tagger that `settings` describe, or else the one of this name in the config."""
     if settings is None:
-        name = name or (SINGLE_CRF if engine else DEFAULT_TAGGER)
+        name = name or (SINGLE_CRF if engine else registry.DEFAULT_TAGGER)
         settings = registry.configured(name, config)
     if engine and settings.get("kind") != "crf":
         raise InputError(f"--engine is for single CRFs, and {name or 'this tagger'} is not one.")

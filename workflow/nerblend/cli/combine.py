@@ -28,7 +28,8 @@ def command(
         ),
     ] = None,
     training: Annotated[
-        Path | None, typer.Option(help="Other labelled text, such as the systems' training set.")
+        Path | None,
+        typer.Option(help="Other labelled text. span trains a tagger on it, as a second opinion."),
     ] = None,
     save: Annotated[Path | None, typer.Option(metavar="MODEL", help="Save the model.")] = None,
     model: Annotated[Path | None, typer.Option(help="Apply a saved model.")] = None,

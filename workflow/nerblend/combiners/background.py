@@ -1,7 +1,9 @@
 """A labelled training corpus that a combiner may consult, such as the one its systems saw."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,13 +12,38 @@ from nerblend.combiners.stored import corpus_from, corpus_state, spans_from, spa
 from nerblend.corpus import Corpus, Spans
 from nerblend.corpus.overlap import shared_documents
 
+if TYPE_CHECKING:
+    from nerblend.taggers.document.tagger import DocumentTagger
+
+MOST_TYPES = 64  # with more, the tagger would take too long to train
+
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, eq=False)
+class Opinion(NamedTuple):
+    """The spans that a tagger thinks may be entities, and the probability of each."""
+
+    spans: Spans
+    probability: np.ndarray
+
+    def state(self) -> State:
+        spans = spans_state(self.spans)
+        return State(spans.values, spans.arrays | {"probability": self.probability})
+
+    @classmethod
+    def restored(cls, state: State) -> "Opinion":
+        spans = spans_from(state)
+        return cls(spans, state.numbers("probability", len(spans)))
+
+
+@dataclass(eq=False)
 class Background:
+    """Its `tagger` is the default one. That is trained when an opinion is first asked for."""
+
     corpus: Corpus
     spans: Spans
+    tagger: "DocumentTagger | None" = None
+    opinions: WeakKeyDictionary[Corpus, Opinion] = field(default_factory=WeakKeyDictionary)
 
     @classmethod
     def learn(cls, corpus: Corpus, spans: Spans, exclude: Corpus) -> "Background":
@@ -26,10 +53,38 @@ class Background:
             log.info("Training documents that are also in the text, left out: %d", shared)
         return cls(corpus.subset(keep), spans.subset(keep))
 
-    def state(self) -> State:
-        return State.nest({}, {"text": corpus_state(self.corpus), "spans": spans_state(self.spans)})
+    def opinion(self, text: Corpus, threads: int = 1) -> Opinion:
+        """What the tagger makes of `text`. Its types are those that the training corpus has."""
+        if text not in self.opinions:
+            spans = self.spans.with_types([self.spans.types[i] for i in np.unique(self.spans.type)])
+            if not 0 < len(spans.types) <= MOST_TYPES:
+                return Opinion(Spans.of([]), np.zeros(0))
+            if self.tagger is None:
+                log.info("Training a tagger on the %s training entities.", f"{len(spans):,}")
+                self.tagger = _default_tagger(threads).fit(self.corpus, spans)
+            self.opinions[text] = Opinion(*self.tagger.possible_entities(text))
+        return self.opinions[text]
+
+    def state(self, tagger: bool = True) -> State:
+        parts = {"text": corpus_state(self.corpus), "spans": spans_state(self.spans)}
+        parts |= {"tagger": self.tagger.state()} if tagger and self.tagger else {}
+        return State.nest({}, parts)
 
     @classmethod
     def restored(cls, state: State) -> "Background":
         corpus = corpus_from(state.part("text"))
-        return cls(corpus, spans_from(state.part("spans"), len(corpus)))
+        restored = cls(corpus, spans_from(state.part("spans"), len(corpus)))
+        if "tagger" in state.values:
+            from nerblend.taggers.document.tagger import DocumentTagger
+
+            restored.tagger = DocumentTagger.restore(state.part("tagger"))
+        return restored
+
+
+def _default_tagger(threads: int) -> "DocumentTagger":
+    from nerblend.taggers.document.tagger import DocumentTagger
+    from nerblend.taggers.registry import DEFAULT_TAGGER, configured
+
+    settings = configured(DEFAULT_TAGGER)
+    del settings["kind"]
+    return DocumentTagger.configure(settings, threads)

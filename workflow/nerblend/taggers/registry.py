@@ -16,6 +16,8 @@ from nerblend.taggers.base import Tagger
 from nerblend.taggers.kinds import TAGGERS
 from nerblend.taggers.trained import Trained
 
+DEFAULT_TAGGER = "crf-document"
+
 Config = str | os.PathLike[str] | Mapping[str, Any] | None  # a YAML file, or what it would hold
 
 

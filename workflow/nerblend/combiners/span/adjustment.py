@@ -15,25 +15,28 @@ SPREAD = {
     "bias": 0.3,
     "votes": 0.3,  # a factor on all the weights of the vote,
     "text": 0.4,  # and one on those of the text
-    "feature": 0.3,
-    "context": 0.3,
+    "tagger": 0.2,  # its share of the score
+    "feature": 0.2,
+    "context": 0.2,
     "modifier": 0.4,
     "length": 0.5,
-    "trust": 1.0,  # times the systems' disagreement: if that is small, none is much the best
+    "trust": 0.9,  # times the systems' disagreement: if that is small, none is much the best
     "typed trust": 0.1,
-    "silence": 0.1,
+    "silence": 0.2,
     "typed silence": 0.1,
     "run": 1.0,
     "type": 0.2,
-    "phrase": 0.7,
+    "phrase": 1.0,
     "before": 0.4,
-    "first": 0.4,
-    "last": 0.4,
+    "first": 0.5,
+    "last": 0.5,
     "after": 0.4,
 }
 # The weights of features and systems have a Student prior, so that clear evidence moves them far.
 DEGREES = 4.0
 LEAST_DISAGREEMENT = 0.15
+# A training corpus whose tagger is fully trusted takes this much off those weights' scales.
+SETTLED_BY_TRAINING = 0.8
 # Ways in which annotation guidelines differ. Each moves several weights together.
 CONVENTIONS = {
     "modifier": {"modifier.action": 1.0, "modifier.single": 0.5},
@@ -66,8 +69,9 @@ def adjust(
     spans = candidates.spans.take(known)
     values = np.column_stack([each[known] for each in features.values()])
     weights = np.array([start.weights.get(name, 0.0) for name in features])
-    moves = _moves(list(features), weights, values.mean(axis=0))
-    by_system = _SystemWeights(start, candidates, known)
+    room = 1 - SETTLED_BY_TRAINING * start.tagger_share[candidates.spans.type].mean()
+    moves = room * _moves(list(features), weights, values.mean(axis=0))
+    by_system = _SystemWeights(start, candidates, known, room)
     keys = {name: key.take(known) for name, key in keys.items()}
     ids = {name: key.ids for name, key in keys.items()} | {"run": groups(runs[known])}
     rows = np.arange(len(spans))
@@ -113,10 +117,12 @@ def _moves(names: list[str], start: np.ndarray, means: np.ndarray) -> np.ndarray
 
     All but the last leave the mean score alone.
     """
-    each, is_vote = np.eye(len(names)), np.array([group_of(name) == "votes" for name in names])
+    each, group = np.eye(len(names)), np.array(list(map(group_of, names)))
+    start, is_vote = start * (group != "tagger"), group == "votes"
     moves = np.vstack(
         [
-            SPREAD["feature"] * each,
+            SPREAD["feature"] * each[group != "tagger"],
+            SPREAD["tagger"] * each[np.array(names) == "tagger.gap"],
             SPREAD["context"] * each[start != 0],
             SPREAD["votes"] * start * is_vote,
             SPREAD["text"] * start * ~is_vote,
@@ -133,7 +139,9 @@ class _SystemWeights:
     Copies of one output get the weight that one of them would, between them.
     """
 
-    def __init__(self, start: Parameters, candidates: Candidates, known: Flags) -> None:
+    def __init__(
+        self, start: Parameters, candidates: Candidates, known: Flags, room: float
+    ) -> None:
         from scipy.sparse import csr_array
 
         distinct, self.copy_of, self.copies = candidates.distinct_systems
@@ -144,20 +152,21 @@ class _SystemWeights:
         votes_for = candidates.proposed[:, distinct].sum(axis=1)
         voters = self.covers.sum(axis=1)[candidates.spans.type]
         disagreement = votes_for @ (voters - votes_for) / max(votes_for @ (voters - 1), 1)
-        self.spread = SPREAD | {"trust": SPREAD["trust"] * max(disagreement, LEAST_DISAGREEMENT)}
+        self.spread = {name: room * spread for name, spread in SPREAD.items()}
+        self.spread["trust"] *= max(disagreement, LEAST_DISAGREEMENT)
         self.effects = []
         for name, vote in votes.items():
             row, system = np.nonzero(vote)
             typed = (vote[row, system], (row, kind[row] * len(distinct) + system))
             self.effects += [
                 self.spread[name] * csr_array(vote),
-                SPREAD[f"typed {name}"] * csr_array(typed, (len(kind), self.covers.size)),
+                self.spread[f"typed {name}"] * csr_array(typed, (len(kind), self.covers.size)),
             ]
 
     def weights(self, fitted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """What a system's proposal adds to a score, and what its silence adds."""
         trust, silence = (
-            self.spread[name] * each[0] + SPREAD[f"typed {name}"] * each[1:]
+            self.spread[name] * each[0] + self.spread[f"typed {name}"] * each[1:]
             for name, each in zip(
                 ("trust", "silence"), fitted.reshape(2, -1, len(self.copies)), strict=True
             )

@@ -16,6 +16,7 @@ from nerblend.combiners.span.features import TextFeatures
 from nerblend.combiners.span.parameters import Parameters
 from nerblend.combiners.span.proposers import proposer_features
 from nerblend.combiners.span.reliability import estimate
+from nerblend.combiners.span.second_opinion import SecondOpinion
 from nerblend.combiners.span.votes import (
     Reliability,
     design_effect,
@@ -32,7 +33,7 @@ from nerblend.formats.labelled import has_words
 # What an ablation can leave out: `words` are the labelled documents' lexical weights.
 PARTS = (
     *("labels", "words", "reliability", "document", "corpus"),
-    *("neighbours", "boundaries", "shape", "modifier", "proposers", "training"),
+    *("neighbours", "boundaries", "shape", "modifier", "proposers", "training", "tagger"),
 )
 # Cues that hold in any corpus, in log odds. The other features count only if labels say so.
 TEXT_WEIGHTS = {
@@ -55,6 +56,7 @@ TEXT_WEIGHTS = {
     "training.retyped": -0.5,
     "training.before_joins": -0.25,
     "training.after_joins": -0.25,
+    "tagger.pull": 1.0,
 }
 # A short text is too little to set the threshold by, so these probabilities are added to its own.
 TYPICAL_ENTITIES = np.full(20, 0.8)
@@ -122,6 +124,13 @@ class SpanCombiner(Combiner):
             belief = candidates.probabilities(weighted_sum(first, weights))
             features |= text.features(share, belief)
             features |= proposer_features(candidates, parameters.reliability, first, weights)
+            consults = fitted.tagger_share.any() if fitted else "tagger" not in self.without
+            if self.background and consults:
+                opinion = self.background.opinion(corpus)
+                second = SecondOpinion(opinion, candidates, weighted_sum(features, weights))
+                if not fitted:
+                    parameters = replace(parameters, tagger_share=second.share())
+                features |= second.features(parameters.tagger_share)
         for name in (name for name in features if group_of(name) in self.without):
             features[name] = np.full(len(share), features[name].sum() / max(len(share), 1))
         return _Analysis(corpus, outputs, candidates, text, features, parameters)
@@ -140,6 +149,7 @@ class SpanCombiner(Combiner):
             first_weights=weights,
             weights=dict(weights),
             reads_words=words,
+            tagger_share=np.zeros(len(reliability.vote)),
             labelled=False,
             proposal=np.zeros(reliability.vote.shape),
             silence=np.zeros(reliability.vote.shape),
@@ -169,8 +179,9 @@ class SpanCombiner(Combiner):
         covers = silence > 0
         cast = (vote * covers).sum(axis=1, keepdims=True).clip(min=1e-9)
         none, whole = weighted_sum(share_features(np.array([0.0, 1.0])), fitted.weights)
-        discount = design_effect(cast, correlation[:, None])
-        slope = fitted.weights.get("votes.support", 0) / discount + (whole - none) / cast
+        yielded = fitted.final_tagger_share[:, None] * fitted.first_weights.get("votes.support", 0)
+        support = fitted.weights.get("votes.support", 0) - yielded
+        slope = support / design_effect(cast, correlation[:, None]) + (whole - none) / cast
         weights = (slope * vote + fitted.proposal).tolist()
         return [
             (system, kind, weights[row][column])
@@ -178,6 +189,12 @@ class SpanCombiner(Combiner):
             for row, kind in enumerate(fitted.types or ("all",))
             if covers[row, column]
         ]
+
+    def tagger_shares(self) -> dict[str, float]:
+        """For each type that the training corpus's tagger knows, its share of the scores."""
+        fitted = self.parameters
+        rows = zip(fitted.types, fitted.tagger_share, fitted.final_tagger_share, strict=False)
+        return {kind: float(share) for kind, known, share in rows if known}
 
     def state(self) -> State:
         from nerblend.combiners.span.saved import parameters_state

@@ -19,11 +19,17 @@ class Parameters:
     first_weights: dict[str, float]  # of a first pass, whose probabilities the features then use
     weights: dict[str, float]
     reads_words: bool
+    tagger_share: np.ndarray  # of each type's scores; 0 without a training corpus
     # The rest comes from labelled documents.
     labelled: bool
     proposal: np.ndarray  # added to the score of a candidate that the system proposes
     silence: np.ndarray  # added where the system proposes nothing
     lexicon: dict[str, dict[str, float]]  # for each key of the text features, its values' weights
+
+    @property
+    def final_tagger_share(self) -> np.ndarray:
+        """`tagger_share`, as labelled documents have moved it."""
+        return self.tagger_share + (self.tagger_share > 0) * self.weights.get("tagger.gap", 0.0)
 
     def for_types(self, types: Sequence[str]) -> "Parameters":
         number = {name: i for i, name in enumerate(self.types)}
@@ -32,6 +38,7 @@ class Parameters:
             self,
             types=tuple(types),
             reliability=Reliability(*(each[rows] for each in self.reliability)),
+            tagger_share=self.tagger_share[rows],
             proposal=self.proposal[rows],
             silence=self.silence[rows],
         )

@@ -12,6 +12,7 @@ from nerblend.combiners.span.votes import Reliability
 Number = Annotated[float, Field(strict=True, ge=-1e6, le=1e6)]
 Weights = dict[str, Number]
 RENAMED = {"habits.form": "proposers.shape", "habits.context": "proposers.context"}
+ARRAYS = ("tagger_share", "proposal", "silence")
 VALUES = {
     "first_weights": Weights,
     "weights": Weights,
@@ -25,7 +26,7 @@ def parameters_state(parameters: Parameters) -> State:
     arrays = {f"reliability/{k}": a for k, a in parameters.reliability._asdict().items()}
     return State(
         {name: getattr(parameters, name) for name in ("types", *VALUES)},
-        arrays | {"proposal": parameters.proposal, "silence": parameters.silence},
+        arrays | {name: getattr(parameters, name) for name in ARRAYS},
     )
 
 
@@ -45,6 +46,7 @@ def parameters_from(state: State, systems: int) -> Parameters:
     return Parameters(
         types=types,
         reliability=reliability,
+        tagger_share=state.numbers("tagger_share", shape[0]),
         proposal=state.numbers("proposal", *shape),
         silence=state.numbers("silence", *shape),
         **{name: _checked(kind, state.values[name]) for name, kind in VALUES.items()},
@@ -65,7 +67,8 @@ def _from_format_1(values: dict[str, Any]) -> State:
     }
     reliability = Reliability(votes, votes, np.zeros(1), np.zeros(1))._asdict()
     arrays = {f"reliability/{name}": array for name, array in reliability.items()}
-    return State(converted, arrays | {"proposal": proposal, "silence": np.zeros(votes.shape)})
+    arrays |= {"tagger_share": np.zeros(1), "proposal": proposal, "silence": np.zeros(votes.shape)}
+    return State(converted, arrays)
 
 
 def _checked(kind: Any, value: Any) -> Any:

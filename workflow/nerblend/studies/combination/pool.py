@@ -9,7 +9,7 @@ import numpy as np
 
 from nerblend import archive
 from nerblend.alignment.align import Aligned
-from nerblend.combiners.background import Background
+from nerblend.combiners.background import Background, Opinion
 from nerblend.combiners.base import Combiner, Outputs, ordered_types
 from nerblend.combiners.registry import create
 from nerblend.combiners.stored import corpus_from, corpus_state, spans_from, spans_state
@@ -170,7 +170,9 @@ def save_pool(path: Path, pool: Pool, fixed: dict[str, Integers]) -> None:
     parts = {name: spans_state(Spans(**vars(each))) for name, each in mentions.items()}
     parts |= {"tokens": corpus_state(text), "fixed": archive.State({}, fixed)}
     parts |= {"text": archive.State({"texts": text.texts}, {"offsets": text.offsets})}
-    parts |= {"background": pool.background.state()} if pool.background else {}
+    if pool.background:  # the splits need the tagger's opinion of this one text, not the tagger
+        parts["background"] = pool.background.state(tagger=False)
+        parts["opinion"] = pool.background.opinion(pool.corpus).state()
     values = {"name": pool.name, "systems": list(aligned.found), "types": pool.types}
     archive.save(path, "pool", archive.State.nest(values, parts))
 
@@ -190,5 +192,7 @@ def load_pool(path: Path) -> tuple[Pool, dict[str, Integers]]:
             mentions("alternatives") if "alternatives" in values else None,
         )
         seen = Background.restored(state.part("background")) if "background" in values else None
+        if seen:
+            seen.opinions[aligned.corpus] = Opinion.restored(state.part("opinion"))
         pool = Pool(values["name"], aligned, tuple(values["types"]), seen)
         return pool, state.part("fixed").arrays

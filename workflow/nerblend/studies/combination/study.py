@@ -26,6 +26,8 @@ def run_study(
     processes: int = 1,
 ) -> dict[str, "pd.DataFrame"]:
     """Every count table for one pool. They are the same for any number of processes."""
+    if pool.background and len(pool.outputs) > 1:
+        pool.background.opinion(pool.corpus, processes)
     blocks, fixed = pool_blocks(pool, {}, training)
     jobs: list[Job] = []
     if fixed and development:

@@ -83,17 +83,22 @@ class DocumentTagger(Tagger):
         """A document's entities do not depend on the other documents in `corpus`."""
         if self.reranker is None:
             return self.crf.predict_with_confidence(corpus)
+        return likeliest(*self.possible_entities(corpus), self.reranker.threshold)
+
+    def possible_entities(self, corpus: Corpus) -> tuple[Spans, np.ndarray]:
+        """Every span that it thinks may be an entity, and its probability. They may overlap."""
         types = self.crf.scheme.types
-        parts, lengths, confidences = [Spans.of([]).with_types(types)], [0], [np.zeros(0)]
+        parts, lengths, probabilities = [Spans.of([]).with_types(types)], [0], [np.zeros(0)]
         for keep in _batches(corpus, BATCH_CELLS // (len(types) + 3)):
             text = corpus.subset(keep)
             found = self._gather(text, self.crf.shares(text), self.memory)
-            probability = self.reranker.probability(found) if len(found.spans) else np.zeros(0)
-            spans, confidence = likeliest(found.spans, probability, self.reranker.threshold)
-            parts.append(spans)
+            parts.append(found.spans)
             lengths.append(len(text))
-            confidences.append(confidence)
-        return Spans.concatenate(parts, lengths).with_types(types), np.concatenate(confidences)
+            if len(found.spans):
+                probabilities.append(
+                    self.reranker.probability(found) if self.reranker else found.probability
+                )
+        return Spans.concatenate(parts, lengths).with_types(types), np.concatenate(probabilities)
 
     def _gather(self, corpus: Corpus, shares: Shares, memory: Memory) -> Candidates:
         types = self.crf.scheme.types
