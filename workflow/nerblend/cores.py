@@ -1,6 +1,8 @@
-"""How many threads to use where the user does not say."""
+"""How many threads to use where the user does not say, and at most."""
 
 import os
+
+MOST_THREADS = 16  # that the chain core uses
 
 
 def cores() -> int:

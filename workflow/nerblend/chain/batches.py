@@ -4,20 +4,20 @@ import numpy as np
 
 from nerblend.chain.simd import LANES
 
-START, END, SENTENCE, POSITION = range(4)
+START, END, SENTENCE = range(3)
 SHORTEST_TO_CUT = 512
 
 
 def batches(sentence_starts: np.ndarray) -> np.ndarray:
-    """`[batch, lane]` holds a stretch of tokens: its START, END, SENTENCE and POSITION.
+    """`[batch, lane]` holds a stretch of tokens: its START, END and SENTENCE.
 
-    Sentences go from longest to shortest, and POSITION counts the tokens in that order. A long
-    sentence that would leave most lanes idle is cut, and has a whole batch to itself.
+    Sentences go from longest to shortest. A long sentence that would leave most lanes idle is
+    cut, and has a whole batch to itself.
     """
     lengths = np.diff(sentence_starts)
     order = np.argsort(-lengths, kind="stable")
-    sentences = np.zeros((len(order) + LANES, 4), np.int64)
-    sentences[: len(order), :POSITION] = np.column_stack(
+    sentences = np.zeros((len(order) + LANES, 3), np.int64)
+    sentences[: len(order)] = np.column_stack(
         [sentence_starts[order], sentence_starts[order + 1], order]
     )
     lengths, parts, done = lengths[order], [], 0
@@ -27,9 +27,7 @@ def batches(sentence_starts: np.ndarray) -> np.ndarray:
         done += 1 if is_alone else LANES
     rest = sentences[done:]
     lanes = np.concatenate([*parts, rest[: max(len(rest) - 1, 0) // LANES * LANES]])
-    sizes = lanes[:, END] - lanes[:, START]
-    lanes[:, POSITION] = np.cumsum(sizes) - sizes
-    return lanes.reshape(-1, LANES, 4)
+    return lanes.reshape(-1, LANES, 3)
 
 
 def _cut(sentence: np.ndarray) -> np.ndarray:
@@ -41,7 +39,10 @@ def _cut(sentence: np.ndarray) -> np.ndarray:
     return lanes
 
 
-def tokens_by_position(batches: np.ndarray) -> np.ndarray:
-    lanes = batches.reshape(-1, 4)
-    shifts = np.repeat(lanes[:, START] - lanes[:, POSITION], lanes[:, END] - lanes[:, START])
-    return shifts + np.arange(len(shifts))
+def laid_end_to_end(batches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The tokens in the order of the lanes, and the batches of tokens that are in that order."""
+    lanes = batches.reshape(-1, 3)
+    sizes = lanes[:, END] - lanes[:, START]
+    shifts = lanes[:, END] - np.cumsum(sizes)
+    moved = lanes - shifts[:, None] * [1, 1, 0]
+    return np.repeat(shifts, sizes) + np.arange(sizes.sum()), moved.reshape(batches.shape)

@@ -7,16 +7,16 @@ probabilities, rescaled at every token, in the precision of its table.
 import numpy as np
 from numpy import ndarray
 
-from nerblend.chain.batches import END, POSITION, SENTENCE, START
+from nerblend.chain.batches import END, SENTENCE, START
 from nerblend.chain.compiling import compiled, inner
 from nerblend.chain.graph import Graph
 from nerblend.chain.simd import (
     LANES,
+    claim,
     exp,
     load,
     maximum,
     minimum,
-    prefetch,
     splat,
     store,
     transpose,
@@ -27,18 +27,9 @@ FORBIDDEN = -1e30
 
 
 @inner
-def _prefetch(table: ndarray, index: ndarray, batch: ndarray, lane: int, back: int) -> None:
-    """Ask for the next lane's scores, and the index of the lane after that."""
-    prefetch(index, (batch[min(lane + 2, LANES - 1), END] - back) * index.shape[1])
-    token = np.uint64(max(batch[min(lane + 1, LANES - 1), END] - back, 0))
-    for slot in range(index.shape[1]):
-        prefetch(table, index[token, slot] * table.shape[1])
-
-
-@inner
-def _place(square: int, column: int) -> int:
+def _place(square: int, column: int) -> np.uint64:
     """Where a token's column lies before the squares are transposed."""
-    return (square + (column & -LANES)) * LANES + (column & (LANES - 1))
+    return np.uint64((square + (column & -LANES)) * LANES + (column & (LANES - 1)))
 
 
 @compiled
@@ -61,22 +52,38 @@ def _gather(
     """Fill `psi[step, column, lane]` with scores, and return the sum of the gold columns'."""
     width, gold_score = table.shape[1], 0.0
     for lane in range(LANES):
-        for step in range(steps):
-            token, square = batch[lane, END] - steps + step, step * width + lane
-            begun = token >= batch[lane, START]
-            _prefetch(table, index, batch, lane, steps - step)
+        start, end = batch[lane, START], batch[lane, END]
+        origin = (steps - end) * width + lane  # token t is in square `origin + t * width`
+        for square in range(lane, origin + start * width, LANES):
+            store(psi, square * LANES, splat(table, 0))
+        for token in range(start, end):
             for block in range(0, width, LANES):
-                scores = token_scores(table, index, token, block) if begun else splat(table, 0)
-                store(psi, (square + block) * LANES, scores)
-            if begun and len(gold):
-                gold_score += psi[_place(square, gold[token])]
-            if begun and len(allowed):
-                for column in range(len(graph.column_label)):
-                    if not allowed[token, graph.column_label[column]]:
-                        psi[_place(square, column)] = FORBIDDEN
+                scores = token_scores(table, index, token, block)
+                store(psi, (origin + token * width + block) * LANES, scores)
+        for token in range(start, end if len(gold) else start):
+            gold_score += psi[_place(origin + token * width, gold[np.uint64(token)])]
+        for token in range(start, end if len(allowed) else start):
+            for column in range(len(graph.column_label)):
+                if not allowed[token, graph.column_label[column]]:
+                    psi[_place(origin + token * width, column)] = FORBIDDEN
     for square in range(0, steps * width, LANES):
         transpose(psi, square * LANES)
     return gold_score
+
+
+@inner
+def _sum_logs(steps: int, peaks: ndarray, scale: ndarray, log_z: ndarray) -> None:
+    """Each lane's sum of the peaks and the logarithms of the scales; NaN if one underflowed."""
+    smallest = 1e-25 if scale.itemsize == 4 else 1e-280
+    for lane in range(LANES):
+        total, product = 0.0, 1.0
+        for step in range(steps + 1):
+            at = np.uint64(step * LANES + lane)
+            total += peaks[at] if scale[at] > smallest else np.nan
+            product *= scale[at]
+            if not 1e-305 / smallest < product < 1e20:
+                total, product = total + np.log(product), 1.0
+        log_z[lane] = total + np.log(product)
 
 
 @compiled
@@ -98,18 +105,15 @@ def _forward(
     """
     columns, states = len(graph.column_label), len(graph.final)
     nodes = states + len(graph.sums)
-    smallest = 1e-25 if psi.itemsize == 4 else 1e-280
     zero, one = splat(psi, 0), splat(psi, 1)
-    lanes, live = np.zeros(LANES, psi.dtype), np.zeros(LANES, psi.dtype)
-    product = np.ones(LANES)
-    log_z[:] = 0
+    peaks, lengths = np.zeros((steps + 1) * LANES, psi.dtype), np.zeros(LANES, psi.dtype)
+    for lane in range(LANES):
+        lengths[lane] = batch[lane, END] - batch[lane, START]
     for step in range(steps + 1):
         here, after, scores = step * nodes * LANES, (step + 1) * nodes * LANES, step * width
-        for lane in range(LANES):
-            live[lane] = batch[lane, END] - batch[lane, START] >= max(steps - step, 1)
-        total = one - load(live, 0)  # a lane whose sentence has not begun waits at the start
+        live = minimum(maximum(load(lengths, 0) - splat(psi, max(steps - step, 1) - 1), zero), one)
+        total = one - live  # a lane whose sentence has not begun waits at the start
         if step == steps:
-            store(lanes, 0, zero)
             for state in range(states):
                 total = total + load(alpha, here + state * LANES) * load(ending, state * LANES)
         else:
@@ -117,8 +121,8 @@ def _forward(
             for column in range(scores, scores + columns):
                 peak = maximum(peak, load(psi, column * LANES))
             for column in range(scores, scores + columns):
-                store(psi, column * LANES, exp(load(psi, column * LANES) - peak) * load(live, 0))
-            store(lanes, 0, peak)
+                store(psi, column * LANES, exp(load(psi, column * LANES) - peak) * live)
+            store(peaks, step * LANES, peak)
             store(alpha, after, total)
             for state in range(1, states):
                 store(alpha, after + state * LANES, zero)
@@ -138,13 +142,7 @@ def _forward(
             for state in range(states):
                 store(alpha, after + state * LANES, load(alpha, after + state * LANES) * inverse)
         store(scale, step * LANES, total)
-        for lane in range(LANES):
-            mass = scale[step * LANES + lane]
-            log_z[lane] += lanes[lane] if mass > smallest else np.nan
-            product[lane] *= mass
-            if step == steps or not 1e-20 < product[lane] < 1e20:
-                log_z[lane] += np.log(product[lane])
-                product[lane] = 1
+    _sum_logs(steps, peaks, scale, log_z)
 
 
 @compiled
@@ -235,18 +233,18 @@ def _pass_on(
 def _write(
     psi: ndarray, batch: ndarray, steps: int, gold: ndarray, adding: bool, first: int, out: ndarray
 ) -> None:
-    """Put each token's marginals, less its gold column, in row POSITION - `first` of `out`."""
+    """Put each token's marginals, less its gold column, in row token - `first` of `out`."""
     width = out.shape[1]
     for square in range(0, steps * width, LANES):
         transpose(psi, square * LANES)
     for lane in range(LANES):
         start, end = batch[lane, START], batch[lane, END]
         for token in range(start, end if len(gold) else start):
-            psi[_place((token - end + steps) * width + lane, gold[token])] -= 1
+            psi[_place((token - end + steps) * width + lane, gold[np.uint64(token)])] -= 1
         for token in range(start, end):
             for block in range(0, width, LANES):
                 change = load(psi, ((token - end + steps) * width + lane + block) * LANES)
-                at = (batch[lane, POSITION] - first + token - start) * width + block
+                at = (token - first) * width + block
                 store(out, at, load(out, at) + change if adding else change)
 
 
@@ -277,35 +275,42 @@ def expect(
     index: ndarray,
     batches: ndarray,
     parts: ndarray,
+    claimed: ndarray,
     signs: tuple[float, float],
     allowed: ndarray,
     gold: ndarray,
-    first: int,
     out: ndarray,
     losses: ndarray,
-) -> ndarray:
+    edge_counts: ndarray,
+) -> None:
     """Forward-backward over the `batches` from `parts[0]` up to `parts[-1]`.
 
+    Threads that are given one counter, `claimed`, share the parts between them.
+
     `signs` weighs a pass over all paths and a pass over the `allowed` ones; 0 skips a pass.
-    Writes the weighed marginals to `out`. Adds the weighed log partitions, less the score of the
-    `gold` columns, to `losses[batch, lane]`. Returns the weighed edge counts of each part.
+    Writes the weighed marginals to `out`, from the earliest token on. Adds the weighed log
+    partitions, less the score of the `gold` columns, to `losses[batch, lane]`, and the weighed
+    counts to `edge_counts[part, edge]`.
 
     The lanes of a cut sentence start from a guess, and are redone until they agree at the cuts.
     That takes two rounds as a rule, since a chain forgets its start, and 16 are exact for any.
     """
     width, edges, nodes = table.shape[1], len(edge_psi), len(graph.final) + len(graph.sums)
-    longest = 0
+    longest, first = 0, np.int64(len(index))
     for batch in batches[parts[0] : parts[-1]]:
         longest = max(longest, _steps(batch))
+        first = min(first, batch[:, START].min())
     psi = _scratch(longest * width * LANES, table)
     alpha, ending = _scratch((longest + 1) * nodes * LANES, table), _scratch(nodes * LANES, table)
     scale, log_z = _scratch((longest + 1) * LANES, table), np.zeros(LANES)
     counts, part_counts = _scratch(edges * LANES, table), _scratch(edges * LANES, table)
-    edge_counts = np.zeros((len(parts) - 1, edges))
-    for part in range(len(parts) - 1):
+    while True:
+        part = claim(claimed)
+        if part >= len(parts) - 1:
+            return
         for number in range(parts[part], parts[part + 1]):
             batch, steps = batches[number], _steps(batches[number])
-            is_cut = batch[1, END] > 0 and batch[0, SENTENCE] == batch[1, SENTENCE]
+            is_cut = batch[1, END] > batch[1, START] and batch[0, SENTENCE] == batch[1, SENTENCE]
             for masked, sign in enumerate(signs):
                 if not sign:
                     continue
@@ -327,4 +332,3 @@ def expect(
         for at in range(edges * LANES):
             edge_counts[part, at // LANES] += part_counts[at] * edge_psi[at // LANES]
         part_counts[:] = 0
-    return edge_counts

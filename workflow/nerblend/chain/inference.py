@@ -7,7 +7,7 @@ tokens) and optionally `allowed[token, label]`, which limits the paths.
 import numpy as np
 
 from nerblend.chain import forward_backward, simd
-from nerblend.chain.batches import POSITION, SENTENCE, START, batches
+from nerblend.chain.batches import SENTENCE, batches
 from nerblend.chain.best_path import best_paths
 from nerblend.chain.graph import Graph
 from nerblend.chain.lattice import Lattice
@@ -51,11 +51,12 @@ def marginals(
     weights, table, index = _checked(lattice, edge_weights, scores, sentence_starts)
     mask = checked_mask(lattice, allowed, len(index))
     graph, lanes = Graph.weighted(lattice, weights), batches(sentence_starts)
-    lanes[:, :, POSITION] = lanes[:, :, START]
     by_column = simd.zeros(len(index), lattice.columns, np.float64)
     by_lane, whole = np.zeros(lanes.shape[:2]), np.array([0, len(lanes)])
+    edge_counts = np.zeros((1, len(graph.edge)))
     model = (graph, np.exp(weights[graph.edge] - weights.max()), table, index)
-    forward_backward.expect(*model, lanes, whole, (0.0, 1.0), mask, NO_GOLD, 0, by_column, by_lane)
+    work, results = (lanes, whole, np.zeros(1, np.int64)), (by_column, by_lane, edge_counts)
+    forward_backward.expect(*model, *work, (0.0, 1.0), mask, NO_GOLD, *results)
     log_z = np.diff(sentence_starts) * weights.max()
     np.add.at(log_z, lanes[:, :, SENTENCE], by_lane)
     if not np.isfinite(log_z).all():

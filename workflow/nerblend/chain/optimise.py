@@ -34,27 +34,32 @@ def dot(left: np.ndarray, right: np.ndarray) -> float:
     return total
 
 
-@njit(cache=True)
-def _add(target: np.ndarray, factor: float, change: np.ndarray) -> None:
-    rounded = target.dtype.type(factor)
+@njit(cache=True, fastmath={"reassoc"})
+def _add_and_dot(target: np.ndarray, factor: float, change: np.ndarray, other: np.ndarray) -> float:
+    """Add `factor * change` to `target`, and return `dot(target, other)` from the same pass."""
+    rounded, total = target.dtype.type(factor), 0.0
     for i in range(len(target)):
         target[i] += rounded * change[i]
+        total += target[i] * other[i]
+    return total
 
 
 def _direction(gradient: np.ndarray, steps: deque[Step], scale: np.ndarray) -> np.ndarray:
     direction = -gradient
-    shares = []
-    for moved, turned, product in reversed(steps):
-        shares.append(dot(moved, direction) / product)
-        _add(direction, -shares[-1], turned)
+    if not steps:
+        direction *= scale
+        return direction / max(1.0, float(np.abs(direction).max(initial=0)))
+    moves, turns, products = zip(*steps, strict=True)
+    shares, along = [0.0] * len(steps), dot(moves[-1], direction)
+    for i in reversed(range(len(steps))):
+        shares[i] = along / products[i]
+        along = _add_and_dot(direction, -shares[i], turns[i], moves[max(i - 1, 0)])
     direction *= scale
-    if steps:
-        _, turned, product = steps[-1]
-        direction *= product / dot(turned, turned * scale)
-    else:
-        direction /= max(1.0, float(np.abs(direction).max(initial=0)))
-    for moved, turned, product in steps:
-        _add(direction, shares.pop() - dot(turned, direction) / product, moved)
+    direction *= products[-1] / dot(turns[-1], turns[-1] * scale)
+    along = dot(turns[0], direction)
+    for i in range(len(steps)):
+        following = turns[min(i + 1, len(steps) - 1)]
+        along = _add_and_dot(direction, shares[i] - along / products[i], moves[i], following)
     return direction
 
 

@@ -83,6 +83,17 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
+def claim(_: Any, counter: Any) -> Any:
+    """Return `counter[0]` and add 1 to it, so that no two threads get the same number."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        address = context.make_array(counter)(context, builder, values[0]).data
+        return builder.atomic_rmw("add", address, ir.IntType(64)(1), "monotonic")
+
+    return types.int64(counter), generate
+
+
+@intrinsic
 def splat(_: Any, array: Any, number: Any) -> Any:
     """`number` in every lane, in the precision of `array`."""
 

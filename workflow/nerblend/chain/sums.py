@@ -18,8 +18,9 @@ AHEAD = 8  # tokens between asking for a row and using it
 @inner
 def token_scores(table: ndarray, index: ndarray, token: int, block: int) -> Any:
     """The vector at column `block` of the sum of the rows `table[index[token]]`."""
-    total = splat(table, 0)
+    total, soon = splat(table, 0), np.uint64(min(token + AHEAD, len(index) - 1))
     for slot in range(index.shape[1]):
+        prefetch(table, index[soon, slot] * table.shape[1] + block)
         total = total + load(table, index[np.uint64(token), slot] * table.shape[1] + block)
     return total
 
@@ -75,24 +76,31 @@ def sum_into_blocks(
 
 @compiled
 def scatter(
-    source: ndarray,
-    tokens: ndarray,
-    index: ndarray,
-    slots: ndarray,
-    first: int,
-    end: int,
-    target: ndarray,
+    source: ndarray, index: ndarray, slots: ndarray, first: int, end: int, target: ndarray
 ) -> None:
-    """Add `source[i]` to the rows `index[tokens[i], slots]` that are from `first` up to `end`."""
-    width, last = target.shape[1], len(tokens) - 1
-    for position in range(len(tokens)):
-        token, soon = np.uint64(tokens[position]), np.uint64(tokens[min(position + AHEAD, last)])
-        prefetch(index, np.int64(tokens[min(position + 4 * AHEAD, last)]) * index.shape[1])
+    """Add `source[i]` to the rows `index[i, slots]` that are from `first` up to `end`."""
+    width = target.shape[1]
+    for token in range(len(index)):
+        soon = np.uint64(min(token + AHEAD, len(index) - 1))
         for block in range(0, width, LANES):
-            change = load(source, position * width + block)
+            change = load(source, token * width + block)
             for slot in range(len(slots)):
                 row = index[token, slots[slot]]
                 prefetch(target, index[soon, slots[slot]] * width + block)
                 if np.uint64(row - first) < np.uint64(end - first):
                     at = row * width + block
                     store(target, at, load(target, at) + change)
+
+
+@compiled
+def copy_cells(source: ndarray, origins: ndarray, target: ndarray, places: ndarray) -> None:
+    """`target[places] = source[origins]`, with no array in between."""
+    for i in range(len(places)):
+        target[np.uint64(places[i])] = source[np.uint64(origins[i])]
+
+
+@compiled
+def add_cells(source: ndarray, origins: ndarray, target: ndarray, places: ndarray) -> None:
+    """`np.add.at(target, places, source[origins])`, likewise."""
+    for i in range(len(places)):
+        target[np.uint64(places[i])] += source[np.uint64(origins[i])]

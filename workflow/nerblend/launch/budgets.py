@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 
+from nerblend.cores import MOST_THREADS
 from nerblend.errors import InputError
 from nerblend.files import read_text, write_text
 
@@ -15,7 +16,6 @@ TIME_MARGIN = 3
 LEAST_MB = 700  # the interpreter with its libraries, and Snakemake beside it on a cluster
 LEAST_MINUTES = 5
 SECONDS_PER_THREAD = 180
-MOST_THREADS = 16  # as many as the chain core uses
 
 
 @dataclass(frozen=True)
