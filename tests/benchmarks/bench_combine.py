@@ -1,4 +1,4 @@
-"""`nerblend combine` beside skweak and seqscore, and `crf` beside `crf-untied`."""
+"""`nerblend combine` beside skweak and seqscore, and the CRF combiners beside python-crfsuite."""
 
 import os
 import sys
@@ -7,20 +7,28 @@ from dataclasses import replace
 import numpy as np
 
 from nerblend.alignment.align import read_systems
+from nerblend.combiners.base import label_space
+from nerblend.combiners.patterns import patterns_of
 from nerblend.combiners.registry import create
-from nerblend.corpus import Corpus, Spans
+from nerblend.corpus import Corpus, Scheme, Spans
 from nerblend.evaluation.splits import draw_split
 from nerblend.formats.read import read
 from nerblend.formats.write import write
 from tests.benchmarks.bench_score import plain_copy
 from tests.benchmarks.harness import ROOT, quickest
+from tests.combiners.crfsuite_peer import crfsuite_combiner, crfsuite_entities
 
 
-def one_split(method, corpus, gold, outputs):
+def one_split(method, corpus, gold, outputs, peer_model=None):
+    """With a path for `peer_model`, python-crfsuite does the work, on the labels of `method`."""
     drawn = draw_split(corpus, corpus.mentions(gold), 10, 1, 2005, every_type=False)
-    labelled = corpus.in_documents(drawn)
+    labelled, scheme = corpus.in_documents(drawn), Scheme(label_space(method), gold.types)
 
     def fit_and_decode():
+        if peer_model:
+            peer = crfsuite_combiner(peer_model, scheme, corpus, outputs, gold, labelled)
+            return crfsuite_entities(peer, scheme, corpus, outputs)
+        patterns_of.cache_clear()
         return create(method).fit(corpus, outputs, gold, labelled).predict(corpus, outputs)
 
     return {"seconds": quickest(fit_and_decode)[0]}
@@ -72,12 +80,12 @@ def run(bench):
     labels = {"gold": gold} | outputs
 
     for space in ("", "-iob2"):
-        ours, peer = (
-            bench.call(one_split, m + space, corpus, gold, outputs) for m in ("crf", "crf-untied")
-        )
-        bench.record(
-            f"`crf{space}`, one split of ten documents", ours, peer, f"crf-untied{space}", 2
-        )
+        peer = bench.call(one_split, f"crf{space}", corpus, gold, outputs, bench.work / "model")
+        for method in (f"crf{space}", f"crf-untied{space}"):
+            ours = bench.call(one_split, method, corpus, gold, outputs)
+            bench.record(
+                f"`{method}`, one split of ten documents", ours, peer, "python-crfsuite", 2
+            )
 
     # Every command gets compiled bytecode, as it has after `pip install`.
     env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(bench.work)}

@@ -7,11 +7,12 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from nerblend.chain import Lattice
-from nerblend.combiners.base import label_matrix
 from nerblend.combiners.crf import C2
 from nerblend.combiners.exponential import PRIOR_VARIANCE
+from nerblend.combiners.patterns import distinct_rows, label_matrix
 from nerblend.combiners.registry import create
 from nerblend.corpus import Corpus, Spans
+from tests.combiners.crfsuite_peer import crfsuite_combiner, crfsuite_entities
 from tests.combiners.pools import first_documents, simulated_corpus, simulated_pool
 
 CORPUS, GOLD = simulated_corpus()
@@ -103,3 +104,30 @@ def test_the_crf_is_equation_4_by_brute_force():
     assert combiner.parameters == pytest.approx(minimize(loss, combiner.parameters * 0).x, abs=0.01)
     best = [paths[i] for i in (table @ combiner.parameters).argmax(axis=1)]
     assert scheme.encode(combiner.predict(corpus, outputs), 18).tolist() == np.ravel(best).tolist()
+
+
+@pytest.mark.parametrize("method", ["crf-untied", "crf-untied-iob2"])
+@pytest.mark.parametrize("left_out", [None, "place"])
+def test_the_untied_crf_has_the_weights_and_labels_of_python_crfsuite(method, left_out, tmp_path):
+    labelled, gold = first_documents(CORPUS, 8), GOLD.with_types(sorted({*GOLD.types} - {left_out}))
+    combiner = create(method).fit(CORPUS, POOL, gold, labelled)
+    peer = crfsuite_combiner(tmp_path / "model", combiner.scheme, CORPUS, POOL, gold, labelled, 0)
+    size, dump = len(combiner.scheme), peer.info()
+    expected = np.zeros((len(POOL) + 1, size, size))
+    for (attribute, label), weight in dump.state_features.items():
+        expected[(*map(int, attribute.split("=")), int(label))] = weight
+    for (previous, label), weight in dump.transitions.items():
+        expected[-1, int(previous), int(label)] = weight
+    ours = combiner.parameters[:-1].reshape(expected.shape)
+    assert np.array_equal(ours != 0, expected != 0)
+    assert ours == pytest.approx(expected, abs=0.01)
+    found = crfsuite_entities(peer, combiner.scheme, CORPUS, POOL)
+    assert combiner.predict(CORPUS, POOL).triples() == found.triples()
+
+
+def test_distinct_rows_of_a_table_too_wide_for_one_number():
+    table = np.random.default_rng(0).integers(0, 100, (3, 40))[[0, 1, 0, 2, 1, 0]]
+    table[-1, 0] += 1
+    rows, which = distinct_rows(table)
+    assert len(rows) == 4
+    assert np.array_equal(rows[which], table)

@@ -1,6 +1,6 @@
 """Token scores in factored form, so that work is done once for each word type."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -62,6 +62,19 @@ class Design:
     def slot_ranges(self) -> tuple[np.ndarray, np.ndarray]:
         """The lowest and the highest row in each column of `index`."""
         return self.index.min(axis=0), self.index.max(axis=0)
+
+    def repeated(self, tokens: np.ndarray) -> "Design":
+        """The design of these tokens."""
+        return replace(self, index=self.index[tokens])
+
+    def merged(self) -> "Design":
+        """The same design with one row for each token, which pays if it is then `repeated`."""
+        starts, ends = self.row_starts[self.index], self.row_starts[self.index + 1]
+        lengths = (ends - starts).ravel()
+        places = np.repeat(ends.ravel() - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
+        row_starts = np.append(0, np.cumsum((ends - starts).sum(axis=1)))
+        tokens = np.arange(len(self.index))[:, None]
+        return Design(tokens, row_starts, self.attributes[places], self.size)
 
     def scores(self, weights: np.ndarray) -> Scores:
         """The scores under `weights`, which has a row for each attribute."""

@@ -2,13 +2,14 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 import numpy as np
 
 from nerblend.archive import State
 from nerblend.combiners.background import Background
+from nerblend.combiners.patterns import Patterns, patterns_of
 from nerblend.corpus import Corpus, Flags, Integers, Scheme, SchemeName, Spans, shared_types
 from nerblend.errors import InputError
 
@@ -119,25 +120,23 @@ class TokenCombiner(Combiner):
                 f"`{self.method}` learns from labelled documents; give some with --gold, "
                 "or use `span` or `vote`."
             )
-        labels = label_matrix(self.scheme, outputs.values(), len(corpus))[labelled]
-        right = self.scheme.encode(gold, len(corpus))[labelled]
-        self._learn(labels, right, corpus.subset(labelled).sentence_starts)
+        patterns = patterns_of(self.scheme, tuple(outputs.values()), corpus)
+        self._learn(patterns.subset(labelled), self.scheme.encode(gold, len(corpus))[labelled])
 
     def predict(self, corpus: Corpus, outputs: Outputs) -> Spans:
         ordered = self.in_order(outputs)
-        used = {spans.types[i] for spans in ordered for i in np.unique(spans.type).tolist()}
+        used = {s.types[i] for s in ordered for i in np.flatnonzero(np.bincount(s.type))}
         if unknown := sorted(used - set(self.scheme.types)):
             log.warning("The model has not seen, and leaves out: %s.", ", ".join(unknown))
-        labels = label_matrix(self.scheme, ordered, len(corpus))
-        starts = corpus.sentence_starts
-        return self.scheme.decode(self._choose(labels, starts), starts)
+        labels = self._choose(patterns_of(self.scheme, tuple(ordered), corpus))
+        return self.scheme.decode(labels, corpus.sentence_starts)
 
     @abstractmethod
-    def _learn(self, labels: Integers, gold: Integers, sentence_starts: Integers) -> None:
-        """Set `parameters` from `labels[token, system]` and the right label of each token."""
+    def _learn(self, patterns: Patterns, gold: Integers) -> None:
+        """Set `parameters` from the systems' labels and the right label of each token."""
 
     @abstractmethod
-    def _choose(self, labels: Integers, sentence_starts: Integers) -> Integers: ...
+    def _choose(self, patterns: Patterns) -> Integers: ...
 
     def state(self) -> State:
         return State({"types": self.scheme.types}, {"parameters": self.parameters})
@@ -168,18 +167,6 @@ def ordered_types(spans: Sequence[Spans], first: Sequence[str] = ()) -> tuple[st
     return tuple(dict.fromkeys([*(t for t in first if t in types), *(types[i] for i in by_count)]))
 
 
-def label_matrix(scheme: Scheme, outputs: Iterable[Spans], length: int) -> Integers:
-    """Each system's label for each token, as [token, system]."""
-    return np.array([scheme.encode(output, length) for output in outputs]).T
-
-
-def weighted_votes(labels: Integers, weights: np.ndarray, size: int) -> np.ndarray:
-    """For each token, the total of `weights[token, system]` that each of `size` labels gets."""
-    cells = np.arange(len(labels))[:, None] * size + labels
-    total = np.bincount(cells.ravel(), weights.ravel(), len(labels) * size)
-    return total.reshape(len(labels), size)
-
-
 def winning_labels(labels: Integers, weights: np.ndarray) -> Integers:
     """The label with most weight at each token, where `weights[system, label]` is a vote's.
 
@@ -188,8 +175,9 @@ def winning_labels(labels: Integers, weights: np.ndarray) -> Integers:
     systems, size = weights.shape
 
     def winners(rows: Integers) -> Integers:
-        votes = weighted_votes(rows, weights[np.arange(systems), rows], size)
-        return (np.roll(votes, -1, axis=1).argmax(axis=1) + 1) % size
+        cells = (np.arange(len(rows))[:, None] * size + (rows - 1) % size).ravel()
+        votes = np.bincount(cells, weights[np.arange(systems), rows].ravel(), len(rows) * size)
+        return (votes.reshape(-1, size).argmax(axis=1) + 1) % size
 
     chosen = winners(np.repeat(np.arange(size)[:, None], systems, axis=1))[labels[:, 0]]
     disputed = (labels != labels[:, :1]).any(axis=1)

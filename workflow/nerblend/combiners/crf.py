@@ -4,10 +4,12 @@ import numpy as np
 
 from nerblend import chain
 from nerblend.combiners.base import MAX_CRF_TYPES, TokenCombiner, Weight
+from nerblend.combiners.patterns import Patterns
 from nerblend.corpus import Integers
 from nerblend.errors import InputError
 
 C2 = 1.0
+MOST_MERGED_CELLS = 1 << 21  # a larger table of scores costs more than it saves
 
 
 class TiedCrf(TokenCombiner):
@@ -20,32 +22,28 @@ class TiedCrf(TokenCombiner):
             raise ValueError("it has too many types")
         return (2 * len(self.systems) + chain.Lattice.first_order(self.scheme.legal).edges,)
 
-    def _learn(self, labels: Integers, gold: Integers, sentence_starts: Integers) -> None:
+    def _learn(self, patterns: Patterns, gold: Integers) -> None:
         if len(self.scheme.types) > MAX_CRF_TYPES:
             raise InputError(f"`{self.method}` takes up to {MAX_CRF_TYPES} types; use `span`.")
-        objective = chain.Objective(
-            *self._model(labels, sentence_starts), sentence_starts, gold, C2
-        )
+        lattice, design, weights = self._model(patterns)
+        objective = chain.Objective(lattice, design, weights, patterns.sentence_starts, gold, C2)
         self.parameters = chain.fit(objective).point.astype(float)
 
-    def _choose(self, labels: Integers, sentence_starts: Integers) -> Integers:
-        lattice, design, weights = self._model(labels, sentence_starts)
+    def _choose(self, patterns: Patterns) -> Integers:
+        lattice, design, weights = self._model(patterns)
         scores = design.scores(weights.of_attributes(self.parameters, lattice, design.size))
         transitions = weights.of_edges(self.parameters, lattice)
-        return chain.viterbi(lattice, transitions, scores, sentence_starts)
+        return chain.viterbi(lattice, transitions, scores, patterns.sentence_starts)
 
-    def _model(
-        self, labels: Integers, sentence_starts: Integers
-    ) -> tuple[chain.Lattice, chain.Design, chain.Weights]:
+    def _model(self, patterns: Patterns) -> tuple[chain.Lattice, chain.Design, chain.Weights]:
         """A design row for each label pair that a system uses, with two attributes: that the
         system has the pair, and that it has the pair's second label. Only those pairs need a
         score column of their own."""
         plain = chain.Lattice.first_order(self.scheme.legal)
+        previous, labels, step_of = patterns.steps
         systems, size, edges = labels.shape[1], len(self.scheme), np.arange(plain.edges)
         edge_of = np.zeros((size + 1, size), np.int32)  # the last row is the sentence's start
         edge_of[plain.history[:, 1], plain.history[:, 2]] = edges
-        previous = np.roll(labels, 1, axis=0)
-        previous[sentence_starts[:-1]] = size
         pairs = edge_of[previous, labels] + np.arange(systems) * len(edges)
         used = np.bincount(pairs.ravel("K")) > 0
         system, edge = np.divmod(np.flatnonzero(used), len(edges))
@@ -66,7 +64,9 @@ class TiedCrf(TokenCombiner):
             edge=edges,
             edge_parameter=2 * systems + edge_of[lattice.history[:, 1], lattice.history[:, 2]],
         )
-        return lattice, design, weights
+        if len(labels) * lattice.columns <= MOST_MERGED_CELLS:
+            design = design.merged()
+        return lattice, design.repeated(step_of), weights
 
     def weights(self) -> list[Weight]:
         names = [(system, category) for category in ("all", "pair") for system in self.systems]

@@ -3,14 +3,17 @@
 import logging
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from nerblend.combiners.base import TokenCombiner, Weight, weighted_votes, winning_labels
+from nerblend.combiners.base import TokenCombiner, Weight, winning_labels
+from nerblend.combiners.patterns import Patterns
 from nerblend.corpus import Integers
 
 # A weak Gaussian prior keeps the weight of a system that is never wrong finite.
 PRIOR_VARIANCE = 10.0
 TOLERANCE = 1e-6
 MAX_ITERATIONS = 10_000
+LARGEST_SCORE = 600  # its exponential is still finite
 
 log = logging.getLogger(__name__)
 
@@ -35,41 +38,42 @@ class Exponential(TokenCombiner):
         category = (self.scheme.type_of + 1) * self.per_type
         return np.arange(len(self.systems))[:, None] * len(self.categories) + category
 
-    def _learn(self, labels: Integers, gold: Integers, sentence_starts: Integers) -> None:
-        self.parameters = iterative_scaling(labels, gold, self._weight_numbers())
+    def _learn(self, patterns: Patterns, gold: Integers) -> None:
+        self.parameters = iterative_scaling(patterns, gold, self._weight_numbers())
 
-    def _choose(self, labels: Integers, sentence_starts: Integers) -> Integers:
-        return winning_labels(labels, self.parameters[self._weight_numbers()])
+    def _choose(self, patterns: Patterns) -> Integers:
+        return winning_labels(patterns.labels, self.parameters[self._weight_numbers()])[patterns.of]
 
     def weights(self) -> list[Weight]:
         names = [(system, category) for system in self.systems for category in self.categories]
         return [(*name, value) for name, value in zip(names, self.parameters.tolist(), strict=True)]
 
 
-def iterative_scaling(labels: Integers, gold: Integers, weight_numbers: Integers) -> np.ndarray:
+def iterative_scaling(patterns: Patterns, gold: Integers, weight_numbers: Integers) -> np.ndarray:
     """The most probable weights, where `weight_numbers[system, label]` names a vote's weight.
 
     Features are taken relative to the gold label, so a weight moves by how much probability its
     right votes lack and its wrong votes hold, over the number of systems. Tokens that the model is
     sure of then do not slow it. Momentum, dropped whenever it overshoots, saves most iterations.
     """
-    systems, size = weight_numbers.shape
-    rows = np.ascontiguousarray(np.column_stack([labels, gold]), np.int32)
-    distinct, repeats = np.unique(rows.view(f"V{4 * (systems + 1)}"), return_counts=True)
-    rows = distinct.view(np.int32).reshape(-1, systems + 1)
-    votes, is_right = rows[:, :-1], rows[:, :-1] == rows[:, -1:]
-    number = weight_numbers[np.arange(systems), votes]
+    (systems, size), labels = weight_numbers.shape, patterns.labels
+    # A cell is a pattern and a label that some of its systems vote for. Other labels score 0.
+    cells, cell_of = np.unique(np.arange(len(labels))[:, None] * size + labels, return_inverse=True)
+    pattern, number = cells // size, weight_numbers[np.arange(systems), labels].ravel()
+    shape = (len(cells), weight_numbers.max() + 1)
+    votes = csr_array((np.ones(len(number)), (cell_of.ravel(), number)), shape)
+    voters, unvoted = votes.T.tocsr(), size - np.bincount(pattern)
+    right = np.bincount(patterns.of * size + gold, minlength=len(labels) * size)[cells]
+    wrong = np.bincount(patterns.of)[pattern] - right
 
     def step(weights: np.ndarray) -> np.ndarray:
-        scores = weighted_votes(votes, weights[number], size)
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        probability = np.take_along_axis(odds, votes, 1) / odds.sum(axis=1, keepdims=True)
-        error = (repeats[:, None] * (is_right - probability)).ravel()
-        gradient = np.bincount(number.ravel(), error, len(weights)) - weights / PRIOR_VARIANCE
-        mass = np.bincount(number.ravel(), np.abs(error), len(weights))
-        return gradient / (systems * mass + 1 / PRIOR_VARIANCE)
+        odds = np.exp((votes @ weights).clip(-LARGEST_SCORE, LARGEST_SCORE))
+        probability = odds / (np.bincount(pattern, odds) + unvoted)[pattern]
+        lacking, excess = voters @ (right * (1 - probability)), voters @ (wrong * probability)
+        gradient = lacking - excess - weights / PRIOR_VARIANCE
+        return gradient / (systems * (lacking + excess) + 1 / PRIOR_VARIANCE)
 
-    weights = ahead = np.zeros(weight_numbers.max() + 1)
+    weights = ahead = np.zeros(shape[1])
     streak = 0
     for _ in range(MAX_ITERATIONS):
         change = step(ahead)

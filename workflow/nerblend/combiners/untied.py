@@ -1,20 +1,16 @@
-"""An ordinary CRF, trained by python-crfsuite, with each system's label as an attribute."""
-
-import tempfile
-from itertools import pairwise
-from pathlib import Path
+"""An ordinary CRF, python-crfsuite's, with each system's label as an attribute."""
 
 import numpy as np
-import pycrfsuite
 
 from nerblend import chain
 from nerblend.archive import State
 from nerblend.combiners.base import TokenCombiner
+from nerblend.combiners.patterns import Patterns
 from nerblend.corpus import Integers
+from nerblend.taggers.crf import free_weights, seen_steps
 from nerblend.taggers.linear import NEVER
 
 C2 = 1.0
-TOLERANCE = 1e-4  # the chain core stops at the same relative gain
 _FEATURE = np.dtype([("is_step", "<u4"), ("source", "<u4"), ("label", "<u4"), ("weight", "<f8")])
 
 
@@ -26,25 +22,34 @@ class UntiedCrf(TokenCombiner):
     def shape(self) -> tuple[int, ...]:
         return (len(self.systems) + 1) * len(self.scheme) + 1, len(self.scheme)
 
-    def _learn(self, labels: Integers, gold: Integers, sentence_starts: Integers) -> None:
-        trainer = pycrfsuite.Trainer("lbfgs", {"c2": C2, "delta": TOLERANCE}, verbose=False)
-        names = np.array([b"%d" % number for number in range(self.shape[0])], object)
-        items, tags = names[self._rows(labels)].tolist(), gold.astype(str).tolist()
-        for start, end in pairwise(sentence_starts.tolist()):
-            trainer.append(items[start:end], tags[start:end])
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "model")
-            trainer.train(str(path))
-            self.parameters = self._from_crfsuite(path.read_bytes())
+    def _learn(self, patterns: Patterns, gold: Integers) -> None:
+        size, (seen, labels) = len(self.scheme), np.unique(gold, return_inverse=True)
+        attributes = len(self.systems) * size
+        rows = self._rows(patterns.labels)
+        design = chain.Design(rows, np.arange(attributes + 1), np.arange(attributes), attributes)
+        design = design.merged().repeated(patterns.of)
+        lattice, edges = seen_steps(labels, patterns.sentence_starts, len(seen))
+        weights = free_weights(design.counts(labels, len(seen)) > 0, lattice, edges, 1)
+        objective = chain.Objective(lattice, design, weights, patterns.sentence_starts, labels, C2)
+        best = chain.fit(objective).point
+        previous, label = seen[lattice.history[edges, 1:]].T
+        self.parameters = np.zeros(self.shape)
+        self.parameters[:attributes, seen] = weights.of_attributes(best, lattice, attributes)
+        self.parameters[attributes + previous, label] = weights.of_edges(best, lattice)[edges]
+        self.parameters[-1] = NEVER
+        self.parameters[-1, seen] = 0
 
-    def _choose(self, labels: Integers, sentence_starts: Integers) -> Integers:
+    def _choose(self, patterns: Patterns) -> Integers:
         size = len(self.scheme)
         table = self.parameters.astype(np.float32)
         table[:size] += table[-1]
         lattice = chain.Lattice.first_order(np.ones((size, size), bool))
         steps = np.vstack([table[-size - 1 : -1], np.zeros(size)])  # the start comes last
-        scores = chain.Scores(table, self._rows(labels).astype(np.int32, order="C"))
-        return chain.viterbi(lattice, steps[tuple(lattice.history.T[-2:])], scores, sentence_starts)
+        by_pattern = np.zeros((len(patterns.labels), size))
+        for rows in self._rows(patterns.labels).T:
+            by_pattern += table[rows]
+        scores, starts = chain.Scores(by_pattern, patterns.of[:, None]), patterns.sentence_starts
+        return chain.viterbi(lattice, steps[tuple(lattice.history.T[-2:])], scores, starts)
 
     def _rows(self, labels: Integers) -> Integers:
         return labels + np.arange(labels.shape[1]) * len(self.scheme)

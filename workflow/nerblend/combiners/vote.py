@@ -10,11 +10,11 @@ from nerblend.combiners.background import Background
 from nerblend.combiners.base import (
     Combiner,
     Outputs,
-    label_matrix,
     label_space,
     ordered_types,
     winning_labels,
 )
+from nerblend.combiners.patterns import label_matrix
 from nerblend.corpus import Corpus, Flags, Scheme, SchemeName, Spans
 from nerblend.errors import InputError
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from nerblend.combiners.base import Outputs, label_matrix, winning_labels
+from nerblend.combiners.base import Outputs, winning_labels
+from nerblend.combiners.patterns import label_matrix
 from nerblend.corpus import Corpus, Mentions, Scheme, Spans
 
 

@@ -78,21 +78,14 @@ class Crf(Tagger):
     def _train_plain(
         self, design: Design, starts: Integers, labels: Integers, watch: Watcher
     ) -> Tables:
-        """One objective for both engines, python-crfsuite's.
-
-        Any label may follow any other in training, and only the steps seen there have weights.
-        """
+        """One objective for both engines, python-crfsuite's."""
         size = int(labels.max(initial=0)) + 1
         if self.settings.engine == "crfsuite":
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, "model")
                 crfsuite.write_model(path, design, starts, labels, self.settings, watch)
                 return crfsuite.read_model(path, design.size, size)
-        lattice = Lattice.first_order(np.ones((size, size), bool))
-        edges = np.unique(lattice.follow(labels, starts))
-        return self.train(
-            lattice, edges[lattice.history[edges, 1] != START], design, starts, labels, watch
-        )
+        return self.train(*seen_steps(labels, starts, size), design, starts, labels, watch)
 
     def train(
         self,
@@ -112,7 +105,7 @@ class Crf(Tagger):
         else:
             tokens, possible = np.nonzero(labels)
             weighed = design.counts(possible, lattice.columns, tokens) > 0
-        weights = _free_weights(weighed, lattice, edges, settings.order)
+        weights = free_weights(weighed, lattice, edges, settings.order)
         objective = Objective(lattice, design, weights, starts, labels, settings.c2)
         best = chain.fit(
             objective, settings.tolerance, settings.max_iterations, self.threads, watch
@@ -164,7 +157,15 @@ class Crf(Tagger):
         return tagger
 
 
-def _free_weights(weighed: Flags, lattice: Lattice, edges: Integers, order: int) -> Weights:
+def seen_steps(labels: Integers, starts: Integers, size: int) -> tuple[Lattice, Integers]:
+    """As in python-crfsuite, any label may follow any other, and the steps in `labels` are the
+    edges that have weights."""
+    lattice = Lattice.first_order(np.ones((size, size), bool))
+    edges = np.unique(lattice.follow(labels, starts))
+    return lattice, edges[lattice.history[edges, 1] != START]
+
+
+def free_weights(weighed: Flags, lattice: Lattice, edges: Integers, order: int) -> Weights:
     """A parameter for each weighed cell and each edge; in second order, for each pair too."""
     attribute, column = np.nonzero(weighed)
     parameter = np.arange(len(edges))
