@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from nerblend.corpus import Mentions
 from nerblend.corpus.tokenise import tokenise
-from nerblend.evaluation.scores import count, credited, totals
+from nerblend.evaluation.scores import Scorer, credited, totals
 
 CORPUS = tokenise(["ab c de f"], ["1"])
 PLACES = st.lists(st.integers(0, 9), min_size=2, max_size=2, unique=True).map(sorted)
@@ -29,7 +29,7 @@ def test_every_count(gold, found):
         ours, theirs = (Counter((m[edge], m[2]) for m in side) for side in (gold, found))
         return (ours & theirs).total()
 
-    counts = count(CORPUS, Mentions.of(gold), Mentions.of([*found, *found]), ("Y", "X"))
+    counts = Scorer(CORPUS, Mentions.of(gold), ("Y", "X")).count(Mentions.of([*found, *found]))
     assert {name: cells.sum() for name, cells in counts.items()} == {
         "gold": len(gold),
         "found": len(found),

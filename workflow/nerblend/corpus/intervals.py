@@ -47,10 +47,14 @@ class Intervals:
         return list(zip(self.start.tolist(), self.end.tolist(), names, strict=True))
 
     def take(self, index: Integers | Flags) -> Self:
+        if isinstance(index, np.ndarray) and index.dtype == bool:  # masks are slow to index with
+            index = np.flatnonzero(index)
         return type(self)(self.start[index], self.end[index], self.type[index], self.types)
 
     def with_types(self, types: Sequence[str]) -> Self:
         """Renumbered to `types`; those of any other type are dropped."""
+        if tuple(types) == self.types:
+            return self
         number = {name: i for i, name in enumerate(types)}
         recoded = np.array([number.get(name, -1) for name in self.types], np.int64)[self.type]
         return replace(self, type=recoded, types=tuple(types)).take(recoded >= 0)
@@ -78,9 +82,9 @@ class Intervals:
             ours, theirs = self.type * stretch, kinds[other.type] * stretch
         order = np.argsort(other.start + theirs, kind="stable")
         reach = np.maximum.accumulate((other.end + theirs)[order])
-        first = np.searchsorted(reach, self.start + ours, "right")
-        overlaps = first < np.searchsorted((other.start + theirs)[order], self.end + ours)
-        return np.where(overlaps, np.append(order, -1)[first], -1)
+        first = np.append(order, -1)[np.searchsorted(reach, self.start + ours, "right")]
+        start = np.append(other.start + theirs, np.iinfo(np.int64).max)[first]
+        return np.where(start < self.end + ours, first, -1)
 
 
 Entities = TypeVar("Entities", bound=Intervals)

@@ -25,12 +25,13 @@ def counted(gold: Entities, found: Entities) -> Iterator[tuple[str, Entities]]:
     gold = gold.with_types(found.types)
     for name, ours, theirs in (("left", found.start, gold.start), ("right", found.end, gold.end)):
         keys = ours.astype(np.int64) * len(found.types) + found.type
-        wanted = np.sort(theirs.astype(np.int64) * len(found.types) + gold.type)
+        wanted = np.sort(theirs.astype(np.int64) * len(found.types) + gold.type, kind="stable")
         order = np.argsort(keys, kind="stable")
         keys = keys[order]
-        earlier = np.arange(len(keys)) - np.searchsorted(keys, keys)
-        available = np.searchsorted(wanted, keys, "right") - np.searchsorted(wanted, keys)
-        yield name, found.take(order[earlier < available])
+        places = np.arange(len(keys))
+        earlier = places - np.maximum.accumulate(places * (np.diff(keys, prepend=0) > 0))
+        partner = np.append(wanted, -1).take(np.searchsorted(wanted, keys) + earlier, mode="clip")
+        yield name, found.take(np.sort(order[partner == keys], kind="stable"))
 
 
 def totals(gold: Entities, found: Entities) -> dict[str, int]:
@@ -39,38 +40,43 @@ def totals(gold: Entities, found: Entities) -> dict[str, int]:
     return {name: len(entities) for name, (_, entities) in parts}
 
 
-def count(
-    corpus: Corpus, gold: Mentions, found: Mentions, types: tuple[str, ...]
-) -> dict[str, Integers]:
-    """`ENTITY_COUNTS` and `RELAXED_COUNTS`, each with a row a document and a column a type.
+class Scorer:
+    """Counts any number of outputs against one gold."""
 
-    `overlap_gold` counts gold mentions that share a character with a found one of their type, and
-    `overlap_found` the reverse. The `token_` counts are of tokens inside mentions.
-    """
-    gold, found = gold.with_types(types).distinct(), found.with_types(types).distinct()
-    gold_tokens, found_tokens = _tokens(corpus, gold), _tokens(corpus, found)
-    parts = dict(counted(gold, found)) | {
-        "overlap_gold": gold.take(gold.first_overlap(found, same_type=True) >= 0),
-        "overlap_found": found.take(found.first_overlap(gold, same_type=True) >= 0),
-        "token_gold": gold_tokens,
-        "token_found": found_tokens,
-        "token_exact": found_tokens.take(found_tokens.found_in(gold_tokens)),
-    }
-    shape = (len(corpus.document_ids), len(types))
-    cells = {name: corpus.document_at(m.start) * len(types) + m.type for name, m in parts.items()}
-    return {
-        name: np.bincount(cell, minlength=shape[0] * shape[1]).reshape(shape)
-        for name, cell in cells.items()
-    }
+    def __init__(self, corpus: Corpus, gold: Mentions, types: tuple[str, ...]) -> None:
+        self.corpus, self.gold = corpus, gold.with_types(types).distinct()
+        self._gold_tokens = self._tokens(self.gold)
 
+    def count(self, found: Mentions) -> dict[str, Integers]:
+        """`ENTITY_COUNTS` and `RELAXED_COUNTS`, each with a row a document and a column a type.
 
-def _tokens(corpus: Corpus, mentions: Mentions) -> Mentions:
-    """Each token that a mention touches, once for each type."""
-    spans = corpus.spans(mentions)
-    start, end = corpus.edges[spans.tokens()].T
-    return Mentions(
-        start, end, np.repeat(spans.type, spans.end - spans.start), spans.types
-    ).distinct()
+        `overlap_gold` counts gold mentions that share a character with a found one of their type,
+        and `overlap_found` the reverse. The `token_` counts are of tokens inside mentions.
+        """
+        gold, found = self.gold, found.with_types(self.gold.types).distinct()
+        found_tokens = self._tokens(found)
+        parts = dict(counted(gold, found)) | {
+            "overlap_gold": gold.take(gold.first_overlap(found, same_type=True) >= 0),
+            "overlap_found": found.take(found.first_overlap(gold, same_type=True) >= 0),
+            "token_gold": self._gold_tokens,
+            "token_found": found_tokens,
+            "token_exact": found_tokens.take(found_tokens.found_in(self._gold_tokens)),
+        }
+        return {name: self._by_document(mentions) for name, mentions in parts.items()}
+
+    def _by_document(self, mentions: Mentions) -> Integers:
+        """`mentions` must be in order."""
+        sizes = np.diff(np.searchsorted(mentions.start, self.corpus.origins))
+        shape = (len(sizes), len(self.gold.types))
+        cell = np.repeat(np.arange(shape[0]) * shape[1], sizes) + mentions.type
+        return np.bincount(cell, minlength=shape[0] * shape[1]).reshape(shape)
+
+    def _tokens(self, mentions: Mentions) -> Mentions:
+        """Each token that a mention touches, once for each type."""
+        spans = self.corpus.covering(mentions)
+        tokens, types = spans.tokens(), np.repeat(spans.type, spans.end - spans.start)
+        start, end = self.corpus.edges.T
+        return Mentions(start[tokens], end[tokens], types, spans.types).distinct()
 
 
 def credited(gold: Mentions, alternatives: Mentions, found: Mentions) -> Mentions:

@@ -70,8 +70,13 @@ def permutation_test(counts: Integers, pairs: Integers, permutations: int, seed:
     random = np.random.default_rng(seed)
     documents = len(counts)
     first, second = pairs.T
-    totals = counts.sum(axis=0)
-    observed = np.abs(mean_f(totals[first]) - mean_f(totals[second]))
+    # F is the ratio of these two, which is quicker to find than precision and recall.
+    terms = np.stack([counts[..., 2], counts[..., 0] + counts[..., 1]], 1).swapaxes(2, 3)
+    ours, theirs = (terms.sum(axis=0)[..., systems] for systems in pairs.T)
+
+    def difference(moved: NDArray) -> Floats:
+        (a, b), (c, d) = (np.moveaxis(t, -3, 0) for t in (ours + moved, theirs - moved))
+        return 200 * np.abs((a / np.maximum(b, 1) - c / np.maximum(d, 1)).mean(axis=-2))
 
     def every_swap(draws: Integers) -> Integers:
         return (draws[:, None] + 1) >> np.arange(documents) & 1
@@ -83,11 +88,10 @@ def permutation_test(counts: Integers, pairs: Integers, permutations: int, seed:
     swaps = coins
     if 2**documents <= permutations:
         swaps, permutations = every_swap, 2**documents - 1
-    as_large = np.zeros(len(pairs))
-    for swapped in _weighted_totals(counts, permutations, swaps):
-        moved = swapped[:, second] - swapped[:, first]
-        difference = mean_f(totals[first] + moved) - mean_f(totals[second] - moved)
-        as_large += (np.abs(difference) >= observed - _TIE).sum(axis=0)
+    as_large, observed = np.zeros(len(pairs)), difference(np.zeros(()))
+    for swapped in _weighted_totals(terms, permutations, swaps):
+        moved = swapped.take(second, axis=-1) - swapped.take(first, axis=-1)
+        as_large += (difference(moved) >= observed - _TIE).sum(axis=0)
     return (as_large + 1) / (permutations + 1)  # swapping nothing counts too
 
 

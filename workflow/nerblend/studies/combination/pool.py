@@ -16,7 +16,7 @@ from nerblend.combiners.stored import corpus_from, corpus_state, spans_from, spa
 from nerblend.corpus import Column, Corpus, Flags, Integers, Mentions, Spans
 from nerblend.errors import InputError
 from nerblend.evaluation.oracles import oracle_span, oracle_token
-from nerblend.evaluation.scores import TOTAL, count, credited, f_score, rates
+from nerblend.evaluation.scores import TOTAL, Scorer, credited, f_score, rates
 from nerblend.studies.combination.kind import COUNTS
 from nerblend.studies.combination.methods import DEVELOPMENT, MAJORITY, NO_LABELS, OFFICIAL
 
@@ -71,10 +71,13 @@ class Pool:
         """The document ids. Documents with one id count as one."""
         return Column.of(self.corpus.document_ids)
 
+    @cached_property
+    def _parities(self) -> Integers:
+        return np.array([int(i[-1]) % 2 if i.isdecimal() else -1 for i in self.documents.values])
+
     def with_parity(self, remainder: int) -> Flags:
         """Which of the ids are even numbers (0) or odd ones (1)."""
-        ids = self.documents.values
-        return np.array([i.isdecimal() and int(i[-1]) % 2 == remainder for i in ids], bool)
+        return self._parities == remainder
 
     def tokens_of(self, documents: Flags) -> Flags:
         return documents[self.documents.ids][self.corpus.document_of]
@@ -115,11 +118,15 @@ class Pool:
         """What is counted apart: all types, each type, and all with the alternative answers."""
         return (TOTAL, *self.types, *(() if self.aligned.alternatives is None else [OFFICIAL]))
 
+    @cached_property
+    def _scorer(self) -> Scorer:
+        return Scorer(self.aligned.text, self.gold, self.types)
+
     def count(self, found: Mentions) -> Integers:
         """`COUNTS` as [document, row, count]."""
 
         def by_type(mentions: Mentions) -> Integers:
-            counted = count(self.aligned.text, self.gold, mentions, self.types)
+            counted = self._scorer.count(mentions)
             return np.stack([counted[name] for name in COUNTS], -1)
 
         strict = by_type(found)

@@ -10,7 +10,7 @@ import pandas as pd
 from nerblend.combiners.switch import Seen
 from nerblend.corpus import Corpus, Mentions, shared_types
 from nerblend.evaluation.mistakes import find_mistakes
-from nerblend.evaluation.scores import count, totals
+from nerblend.evaluation.scores import Scorer, totals
 from nerblend.noisy.lists import GeneLists
 from nerblend.studies.declaration import EXACT
 from nerblend.studies.genes.gold import Gold
@@ -71,7 +71,7 @@ class Experiment:
 
 def document_counts(corpus: Corpus, gold: Mentions, found: Mentions) -> dict[str, Any]:
     """The columns document, gold, found and exact."""
-    counts = count(corpus, gold, found, shared_types([gold, found]))
+    counts = Scorer(corpus, gold, shared_types([gold, found])).count(found)
     return {"document": corpus.document_ids} | {name: counts[name].sum(axis=1) for name in EXACT}
 
 
