@@ -1,5 +1,6 @@
 """Run independent jobs in several processes."""
 
+import gc
 import multiprocessing
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -27,6 +28,7 @@ def results_of(jobs: Sequence[Callable[[], T]], processes: int) -> Iterator[Iter
 
 
 def _inherit(jobs: Sequence[Callable[[], Any]]) -> None:
+    gc.freeze()  # to search the inherited objects for garbage would copy their pages
     _inherited.extend(jobs)
 
 

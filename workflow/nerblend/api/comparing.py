@@ -1,42 +1,28 @@
 """Compare systems and their combinations on one test set."""
 
-import json
-import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
-from nerblend import papers
 from nerblend.alignment.align import Aligned, align_all
-from nerblend.api.figures import write_report
 from nerblend.api.labels import File, Labels, Systems, as_labels, as_systems
 from nerblend.combiners import registry
 from nerblend.cores import cores
 from nerblend.errors import InputError
 from nerblend.evaluation.splits import sizes_for
-from nerblend.files import write_text
 from nerblend.formats.labelled import Labelled, ReadOptions
-from nerblend.formats.read import input_files, read_quietly
-from nerblend.formats.source import Source
-from nerblend.provenance.manifest import build_manifest
-from nerblend.report import contents
+from nerblend.formats.read import read_quietly
 from nerblend.report.folder import new_folder
-from nerblend.report.tables.table import APART
 from nerblend.studies.combination.config import COMBINERS, Protocol, nearest_ten
 from nerblend.studies.combination.inputs import development_pool, make_pool
 from nerblend.studies.combination.study import run_study
-from nerblend.studies.config import Resampling
-from nerblend.studies.statistics import write_statistics
-from nerblend.studies.stored import write_counts
-
-NAME = "Comparison"
-
-log = logging.getLogger(__name__)
 
 
 def compare(
@@ -102,21 +88,19 @@ def compare(
             {"sizes": sizes, "sizes_by_type": {5, nearest_ten(sizes)}, "splits": splits}
             | {"seed": seed, "combiners": list(dict.fromkeys(methods))}
         )
-        counts = run_study(pool, protocol, joined, held_out, threads or cores())
-        write_counts(folder, protocol.kind, counts)
+        processes = threads or cores()
+        # The report's libraries are slow to load, so that is done while the splits run.
+        load = partial(import_module, "nerblend.api.comparison_report")
+        counts = run_study(pool, protocol, joined, held_out, processes, meanwhile=load)
 
-        log.info("Testing the differences")
-        description = protocol.describe(with_development=held_out is not None)
-        write_statistics(folder, description, counts["documents"], Resampling(seed=seed))
-        study = papers.load(NAME, folder)
+        from nerblend.api import comparison_report as report
+
+        about = protocol.describe(with_development=held_out is not None)
+        study = report.store(folder, about, counts, seed, processes)
         if output is not None:
-            log.info("Drawing the tables and figures")
             config = protocol.model_dump(mode="json", exclude={"parser"})
-            _write_manifest(folder, config | {"reading": vars(reading)}, files)
-            write_report(
-                [study], [folder], {"": folder / "manifest.json"}, folder, True, threads or cores()
-            )
-        return contents.headline(study).rows.drop(columns=APART)
+            report.draw(folder, study, config | {"reading": vars(reading)}, files, processes)
+        return report.headline(study)
 
 
 @contextmanager
@@ -131,9 +115,3 @@ def _check_same_systems(test: Mapping[str, object], development: Mapping[str, ob
             f"the test outputs are of {', '.join(test)}, but the development outputs of "
             f"{', '.join(development)}. Give each system one name in both, as NAME=PATH."
         )
-
-
-def _write_manifest(folder: Path, config: dict[str, Any], read: list[Labelled]) -> None:
-    paths = input_files([Source(each.path) for each in read if each.path and each.path.exists()])
-    manifest = build_manifest(config, [(NAME, p) for p in paths if p.is_file()], [], folder)
-    write_text(folder / "manifest.json", json.dumps(manifest, indent=1) + "\n")

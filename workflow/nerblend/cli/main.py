@@ -84,6 +84,7 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     # Threaded BLAS sums in an order that depends on the core count, and is slow to start.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    gc.set_threshold(20_000)  # by default, searching for garbage takes a fifth of the imports' time
     atexit.register(gc.freeze)  # a last collection of every object would only delay the exit
     log = logging.getLogger("nerblend")
     log.handlers = [logging.StreamHandler()]

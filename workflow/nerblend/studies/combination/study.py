@@ -24,8 +24,12 @@ def run_study(
     training: tuple[Corpus, Spans] | None = None,
     development: Pool | None = None,
     processes: int = 1,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> dict[str, "pd.DataFrame"]:
-    """Every count table for one pool. They are the same for any number of processes."""
+    """Every count table for one pool. They are the same for any number of processes.
+
+    This process calls `meanwhile` once the others have started.
+    """
     if pool.background and len(pool.outputs) > 1:
         pool.background.opinion(pool.corpus, processes)
     blocks, fixed = pool_blocks(pool, {}, training)
@@ -37,6 +41,7 @@ def run_study(
         jobs.append(partial(split_blocks, pool, fixed, size, split, protocol, errors))
     listed = [partial(_listed, job) for job in jobs]
     with results_of(listed, processes) as results, progress("Combining", len(jobs)) as update:
+        meanwhile()
         for done, more in enumerate(results, 1):
             blocks += more
             update(done, "")
