@@ -24,29 +24,34 @@ def best_paths(
     for sentence in range(len(starts) - 1):
         longest = max(longest, starts[sentence + 1] - starts[sentence])
     came_from, label_of = np.zeros((longest, states), np.int32), np.zeros(states, np.int32)
+    column, arrivals = np.zeros(len(graph.source), np.uint32), np.zeros(states + 1, np.uint32)
     for group in range(len(graph.group_target)):
-        label_of[graph.group_target[group]] = graph.column_label[graph.group_column[group]]
+        target, end = graph.group_target[group], graph.group_starts[group + 1]
+        label_of[target] = graph.column_label[graph.group_column[group]]
+        column[graph.group_starts[group] : end] = graph.group_column[group]
+        arrivals[target + 1] = end
+    for state in range(states):  # the edges into a state are from `arrivals[state]` on
+        arrivals[state + 1] = max(arrivals[state], arrivals[state + 1])
     best_state = np.arange(states + len(graph.sums))  # of those that a node stands for
     best, following, row = np.zeros(len(best_state)), np.zeros(states), np.zeros(table.shape[1])
     for sentence in range(len(starts) - 1):
         first, steps = starts[sentence], starts[sentence + 1] - starts[sentence]
-        best[:] = -np.inf
+        best[:] = following[:] = -np.inf
         best[0] = 0
         for step in range(steps):
             for block in range(0, len(row), LANES):
                 store(row, block, token_scores(table, index, first + step, block))
+            for i in range(len(graph.column_label) if len(allowed) else 0):
+                if not allowed[first + step, graph.column_label[i]]:
+                    row[i] = -np.inf
             _best_of_sums(graph, best, best_state)
-            following[:] = -np.inf
-            for group in range(len(graph.group_target)):
-                column, target = graph.group_column[group], graph.group_target[group]
-                if len(allowed) and not allowed[first + step, graph.column_label[column]]:
-                    continue
-                top, top_node = following[target], np.uint32(came_from[step, target])
-                for edge in range(graph.group_starts[group], graph.group_starts[group + 1]):
-                    score = best[graph.source[edge]] + edge_weights[edge] + row[column]
-                    if score > top:
-                        top, top_node = score, graph.source[edge]
-                following[target], came_from[step, target] = top, best_state[top_node]
+            for state in range(states):
+                top, top_node = -np.inf, np.uint32(0)
+                for edge in range(arrivals[state], arrivals[state + 1]):
+                    source = graph.source[edge]
+                    score = best[source] + edge_weights[edge] + row[column[edge]]
+                    top, top_node = (score, source) if score > top else (top, top_node)
+                following[state], came_from[step, state] = top, best_state[top_node]
             for state in range(states):
                 best[state] = following[state]
         state = int(np.where(graph.final, following, -np.inf).argmax())

@@ -17,7 +17,7 @@ from nerblend.chain.scores import Design
 from nerblend.cores import MOST_THREADS
 
 PART_TOKENS = (1024, 4096)  # least and most, where the batches are smaller than that
-ROUND_BYTES = 4 << 20  # of marginals for each thread, so that they stay in the processor's cache
+ROUND_BYTES = 2 << 20  # of marginals for each thread, so that they stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
