@@ -58,6 +58,8 @@ TEXT_WEIGHTS = {
     "training.after_joins": -0.25,
     "tagger.pull": 1.0,
 }
+# The tagger takes its share from these. The others tell what it cannot know, and stay whole.
+SHARED_WITH_TAGGER = ("votes", "document", "training")
 # A short text is too little to set the threshold by, so these probabilities are added to its own.
 TYPICAL_ENTITIES = np.full(20, 0.8)
 
@@ -126,8 +128,9 @@ class SpanCombiner(Combiner):
             features |= proposer_features(candidates, parameters.reliability, first, weights)
             consults = fitted.tagger_share.any() if fitted else "tagger" not in self.without
             if self.background and consults:
+                shared = {n: w for n, w in weights.items() if group_of(n) in SHARED_WITH_TAGGER}
                 opinion = self.background.opinion(corpus)
-                second = SecondOpinion(opinion, candidates, weighted_sum(features, weights))
+                second = SecondOpinion(opinion, candidates, weighted_sum(features, shared))
                 if not fitted:
                     parameters = replace(parameters, tagger_share=second.share())
                 features |= second.features(parameters.tagger_share)
