@@ -57,7 +57,7 @@ TAGGERS = {
     "constrained": Entry("crf2, with the seen names that hmm found held fixed.", PINK, "P"),
     "bootstrap": Entry("This project's tagger, trained with no gold labels.", RED, "o"),
 }
-WITH_TRAINING = {"span": "span also consults a tagger that it trains on the training corpus."}
+WITH_TRAINING = {"span": "span also learns from the training corpus."}
 CAVEATS = {  # by kind of study and method
     ("genes", "bootstrap"): "On gene names, bootstrap also reads the whole table of names, while "
     "the other taggers see only those that were matched in the training text."
