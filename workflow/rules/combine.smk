@@ -5,6 +5,7 @@ rule pool:
     """Align a pool's outputs with the gold; score them, and the methods that need no labels."""
     input:
         pool_inputs,
+        kernels=KERNELS,
     output:
         counts="<results>/{study}/counts/{pool}/whole.json",
         prepared="<results>/{study}/counts/{pool}/pool.zip",
@@ -21,6 +22,7 @@ rule pool:
         files=pool_arguments,
         prepared=lambda w, output: options(prepared=output.get("prepared", [])),
         settings=settings("tie_order"),
+        tagger=SPAN_TAGGER,
         code=code_version("step pool"),
     shell:
         "nerblend step pool --name {wildcards.pool:q} --settings {params.settings:q}"
@@ -78,6 +80,7 @@ rule development:
         files=development_arguments,
         training=lambda w: options(training=corpus_arguments(w.study, "training-only")),
         settings=settings("tie_order", "combiners", "saved_combiner"),
+        tagger=SPAN_TAGGER,
         code=code_version("step development"),
     shell:
         "nerblend step development {params.training:q} --settings {params.settings:q}"

@@ -28,6 +28,7 @@ from nerblend.studies.config import named
 from nerblend.studies.description import FILE as DESCRIPTION
 from nerblend.studies.dictionary.config import BOOTSTRAP, WITH_OTHER_NAMES
 from nerblend.studies.kinds import KINDS
+from nerblend.taggers.defaults import DEFAULT_TAGGER, bundled_taggers
 
 try:
     CONFIG = resolve(config)
@@ -111,6 +112,10 @@ def settings(*keys, within=lambda w: STUDIES[w.study]):
 
 def tagger_settings(wildcards):
     return json.dumps(CONFIG.taggers[wildcards.tagger])
+
+
+# span trains this tagger itself, so its jobs rerun when the bundled settings change.
+SPAN_TAGGER = json.dumps(bundled_taggers()[DEFAULT_TAGGER])
 
 
 def tagger_code(command):

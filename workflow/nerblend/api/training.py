@@ -12,6 +12,7 @@ from nerblend.formats.documents import to_documents
 from nerblend.formats.labelled import Labelled, log, report
 from nerblend.formats.tags import respelt
 from nerblend.taggers import registry
+from nerblend.taggers.defaults import DEFAULT_TAGGER
 from nerblend.taggers.text import TextTagger
 from nerblend.taggers.trained import DEFAULT_PARSER, Parsing, Trained
 
@@ -27,7 +28,7 @@ def untrained(
 ) -> Trained:
     """The tagger that `settings` describe, or else the one of this name in the config."""
     if settings is None:
-        name = name or (SINGLE_CRF if engine else registry.DEFAULT_TAGGER)
+        name = name or (SINGLE_CRF if engine else DEFAULT_TAGGER)
         settings = registry.configured(name, config)
     if engine and settings.get("kind") != "crf":
         raise InputError(f"--engine is for single CRFs, and {name or 'this tagger'} is not one.")

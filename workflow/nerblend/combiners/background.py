@@ -11,6 +11,7 @@ from nerblend.archive import State
 from nerblend.combiners.stored import corpus_from, corpus_state, spans_from, spans_state
 from nerblend.corpus import Corpus, Spans
 from nerblend.corpus.overlap import shared_documents
+from nerblend.taggers.defaults import DEFAULT_TAGGER, bundled_taggers
 
 if TYPE_CHECKING:
     from nerblend.taggers.document.tagger import DocumentTagger
@@ -83,8 +84,7 @@ class Background:
 
 def _default_tagger(threads: int) -> "DocumentTagger":
     from nerblend.taggers.document.tagger import DocumentTagger
-    from nerblend.taggers.registry import DEFAULT_TAGGER, configured
 
-    settings = configured(DEFAULT_TAGGER)
+    settings = bundled_taggers()[DEFAULT_TAGGER]
     del settings["kind"]
     return DocumentTagger.configure(settings, threads)

@@ -16,6 +16,7 @@ from nerblend.studies.config import Distinct, Name, Resampling, Section, StudyCo
 from nerblend.studies.figures import FigureSettings
 from nerblend.studies.genes.config import BOOTSTRAP, COMBINED
 from nerblend.studies.kinds import KINDS
+from nerblend.taggers.defaults import bundled_taggers
 
 if TYPE_CHECKING:
     from nerblend.taggers.text import TextTagger
@@ -63,13 +64,12 @@ class Config(Section):
     pathvars: dict[str, str] = {}
 
     def outside_taggers(self) -> "dict[str, TextTagger]":
-        built_in = read_config(ROOT / "config/taggers.yaml")["taggers"]
-        return outside_taggers(self.studies.values(), self.taggers, built_in)
+        return outside_taggers(self.studies.values(), self.taggers, bundled_taggers())
 
 
 def resolve(given: Mapping[str, Any]) -> Config:
     """The whole configuration of a run, with only the studies that it includes."""
-    defaults = read_config(ROOT / "config/config.yaml") | read_config(ROOT / "config/taggers.yaml")
+    defaults = read_config(ROOT / "config/config.yaml") | {"taggers": bundled_taggers()}
     try:
         config = Config.model_validate(overlay(defaults, given))
     except ValidationError as error:

@@ -7,23 +7,21 @@ from typing import Any, get_args
 
 from nerblend import archive
 from nerblend.archive import State
-from nerblend.bundle import ROOT
 from nerblend.corpus.tokenise import Style
 from nerblend.errors import InputError
 from nerblend.formats.limits import quoted
 from nerblend.overlay import overlay, read_config
 from nerblend.taggers.base import Tagger
+from nerblend.taggers.defaults import bundled_taggers
 from nerblend.taggers.kinds import TAGGERS
 from nerblend.taggers.trained import Trained
-
-DEFAULT_TAGGER = "crf-document"
 
 Config = str | os.PathLike[str] | Mapping[str, Any] | None  # a YAML file, or what it would hold
 
 
 def all_configured(config: Config = None) -> dict[str, dict[str, Any]]:
     """The taggers of config/taggers.yaml, with the `taggers` of `config` laid over them."""
-    taggers = _taggers_of(ROOT / "config" / "taggers.yaml")
+    taggers = bundled_taggers()
     return taggers if config is None else overlay(taggers, _taggers_of(config))
 
 
