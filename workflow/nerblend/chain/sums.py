@@ -12,7 +12,7 @@ from numpy import ndarray
 from nerblend.chain.compiling import compiled, inner
 from nerblend.chain.simd import LANES, load, prefetch, splat, store
 
-AHEAD = 8  # tokens between asking for a row and using it
+AHEAD = 24  # tokens between asking for a row and using it
 
 
 @inner
