@@ -75,7 +75,9 @@ def test_iterative_scaling_finds_the_optimum_that_lbfgs_finds(method):
     assert ours == pytest.approx(theirs.x, abs=0.01)
 
 
-def test_the_crf_is_equation_4_by_brute_force():
+@pytest.mark.parametrize("merged_cells", [0, 10_000])
+def test_the_crf_is_equation_4_by_brute_force(merged_cells, monkeypatch):
+    monkeypatch.setattr("nerblend.combiners.crf.MOST_MERGED_CELLS", merged_cells)
     corpus = Corpus.of([[list("abc")] * 6])
     gold = Spans.of([(0, 2, "X"), (3, 4, "X"), (4, 6, "X"), (8, 9, "X"), (13, 15, "X")])
     outputs = {
