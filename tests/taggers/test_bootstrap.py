@@ -9,6 +9,7 @@ from nerblend.corpus import Spans
 from nerblend.corpus.tokenise import tokenise
 from nerblend.errors import InputError
 from nerblend.evaluation.scores import f_score
+from nerblend.formats.write import write
 from nerblend.noisy.gazetteer import GeneNames
 from nerblend.noisy.lists import GeneLists
 from nerblend.taggers import registry
@@ -92,6 +93,40 @@ def test_a_found_name_is_labelled_throughout_its_own_document(tagger):
 
     assert found(plausible=0) == [3, 6]
     assert found(plausible=0, repeats=False) == found(plausible=0.45) == [3]
+
+
+def test_a_full_paper_s_references_are_no_genes_and_a_series_is_one(tagger):
+    names = GeneNames.of([*NAMES.values, ("f", "FIG4")])
+    corpus = tokenise(["It binds FIG4. It binds FIG 4. We cloned the ABC1/2 gene."], ["1"])
+    knows = copy(tagger)
+    knows.genes = names
+    assert knows.predict(corpus).strings(corpus.words) == ["FIG4", "ABC1 / 2"]
+
+
+def test_gene_lists_and_a_dictionary_train_one_model(nerblend, tmp_path):
+    corpus = articles(SYMBOLS[:120], 150)[0]
+    texts = [f"{text} They had gout." for text in corpus.texts]
+    corpus = tokenise(texts, corpus.document_ids)
+    first = [
+        next(word for word in text.replace(".", "").split() if word in SYMBOLS) for text in texts
+    ]
+    lists = GeneLists(pd.DataFrame({"article": corpus.document_ids, "gene": first}), NAMES)
+    noisy, names, more, model, text = (
+        tmp_path / name for name in ("noisy.iob2", "n.tsv", "d.txt", "m", "t.txt")
+    )
+    write(noisy, corpus, lists.label(corpus))
+    NAMES.to_csv(names, sep="\t", index=False)
+    more.write_text("gout\nasthma\nRST7\n")
+    options = ["--names", names, "--dictionary", more, "--type", "Disease", "-o", model]
+    assert nerblend("bootstrap", noisy, *options).code == 0
+    text.write_text("We cloned the XYZ9 gene. It binds RST5. It binds RST7. They had asthma.")
+    spans = json.loads(nerblend("tag", model, text, "--to", "jsonl").out)["spans"]
+    assert {span["text"]: span["label"] for span in spans} == {
+        "XYZ9": "Gene",
+        "RST5": "Gene",
+        "RST7": "Disease",
+        "asthma": "Disease",
+    }
 
 
 def test_a_corpus_with_no_names_is_refused():

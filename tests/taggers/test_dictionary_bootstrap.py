@@ -50,6 +50,30 @@ def test_finds_the_names_that_the_dictionary_lacks_and_drops_a_common_word():
     assert f_of(tagger) > 90
 
 
+def test_a_short_form_is_a_name_only_if_its_long_form_is():
+    tagger = fitted(EVERY[::2])
+
+    def found(definition):
+        text = f"{definition} We gave Bmycin for babapathy. They can take Bmycin daily."
+        corpus = tokenise([text], ["1"])
+        return tagger.predict(corpus).strings(corpus.words).count("Bmycin")
+
+    assert found("") == 2
+    assert found("We gave babamycin (Bmycin).") == 3
+    assert found("The ward agreed on bed making by city inns (Bmycin).") == 0
+
+
+def test_a_function_word_is_no_name_though_the_training_text_lacks_it():
+    model = bootstrap(["We gave aspirin."], ["aspirin", "the", "of", "ALL"], type="X")
+    assert model.tag("The use of aspirin in all of the ALL")["text"].tolist() == ["aspirin", "ALL"]
+
+
+def test_a_warning_lists_the_names_that_most_documents_use(caplog):
+    sentences = [f"The dose of {name} was a low dose." for name in NAMES["Drug"][:20]]
+    bootstrap(sentences, [*NAMES["Drug"], "dose"], type="Drug")
+    assert "of the documents, and are labelled: dose. Take" in caplog.text
+
+
 def test_other_names_get_their_types():
     assert f_of(fitted(EVERY[::4], [name for _, name in EVERY])) > 90
 

@@ -33,15 +33,16 @@ def command(
     settings: Annotated[str, typer.Option(help="JSON; see docs/dictionaries.md.")] = "{}",
     threads: Annotated[int, typer.Option(min=1, help="The model is the same for any number.")] = 1,
 ) -> None:
-    """Train a tagger from a dictionary or from gene lists, with no gold labels and no parser.
+    """Train a tagger from a dictionary, gene lists or both, with no gold labels and no parser.
 
-    With --dictionary, labels in TEXTS are not read.
+    Without --names, labels in TEXTS are not read.
 
     \b
     Examples:
       nerblend bootstrap abstracts/*.txt --dictionary names.tsv -o names.model
       nerblend bootstrap abstracts.PubTator --dictionary drugs.txt --type Drug -o drugs.model
       nerblend bootstrap noisy.iob2 --names Homo_sapiens.gene_info.gz -o genes.model
+      nerblend bootstrap noisy.iob2 --names gene_info.gz --dictionary diseases.tsv -o both.model
     """
     from nerblend.corpus.tokenise import style_of
     from nerblend.formats.read import input_files, read, read_corpus
@@ -51,21 +52,21 @@ def command(
 
     refuse_overwrite(output, [*input_files(texts), dictionary, other_names, names])
     tagger = Bootstrap(BootstrapSettings.parse(from_json(settings)), threads)
-    if dictionary and not names:
-        known = load_dictionary(dictionary, only_type, other_names)
-        corpus = Corpus.concatenate([read_corpus(path, options) for path in texts])
-        tagger.fit_dictionary(corpus, known)
-    elif names and not (dictionary or other_names or only_type):
+    if not dictionary and (not names or other_names or only_type):
+        raise InputError(
+            "give either --dictionary, or --names for a corpus that `nerblend annotate` labelled "
+            "from gene lists, or both. --other-names and --type go with --dictionary."
+        )
+    known = load_dictionary(dictionary, only_type, other_names) if dictionary else None
+    if names:
         from nerblend.noisy.databases.read import read_gene_names
         from nerblend.noisy.gazetteer import GeneNames
 
         parts = [read(path, options) for path in texts]
         corpus = Corpus.concatenate([part.corpus for part in parts])
         listed = Spans.concatenate([p.spans for p in parts], [len(p.corpus) for p in parts])
-        tagger.fit(corpus, listed, GeneNames.of(read_gene_names(names).to_numpy()))
-    else:
-        raise InputError(
-            "give either --dictionary, or --names for a corpus that `nerblend annotate` labelled "
-            "from gene lists. --other-names and --type go with --dictionary."
-        )
+        tagger.fit(corpus, listed, GeneNames.of(read_gene_names(names).to_numpy()), known)
+    elif known:
+        corpus = Corpus.concatenate([read_corpus(path, options) for path in texts])
+        tagger.fit_dictionary(corpus, known)
     registry.save(output, tagger, style_of(corpus.words))

@@ -47,6 +47,10 @@ class Abbreviations:
         is_named = (name.end == self.long.end) & is_most
         return typed(self.uses, name.type[self.row], names.types).take(is_named[self.row])
 
+    def of_others(self, names: Spans) -> Spans:
+        """The uses of each short form whose long form does not end in one of `names`."""
+        return self.uses.take(~np.isin(self.long.end - 1, names.tokens())[self.row])
+
 
 def other_uses(corpus: Corpus, spans: Spans) -> tuple[Spans, Integers]:
     """Every use of the words of a span in its document, and the first span with those words."""

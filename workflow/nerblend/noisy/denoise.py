@@ -7,7 +7,7 @@ import numpy as np
 from nerblend.corpus import Flags, Scheme, Spans
 from nerblend.noisy.abbreviations import other_uses
 from nerblend.noisy.matched import MatchedText
-from nerblend.noisy.matching import covered, longest, typed, untyped
+from nerblend.noisy.matching import among, covered, longest, typed, untyped
 
 _NO_SPANS = untyped(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
@@ -42,6 +42,22 @@ def follow_abbreviations(text: MatchedText, estimate: Estimate) -> Estimate:
     doubtful = estimate.doubtful | covered(defined.long.take(possible), length)
     doubtful |= covered(defined.uses.take(possible[defined.row]), length)
     return replace(estimate, names=names, doubtful=doubtful & ~other)
+
+
+def merged(lists: Estimate, dictionary: Estimate) -> Estimate:
+    """A name in the dictionary overrules a gene, and a gene overrules a name that was guessed."""
+    length = len(lists.doubtful)
+    trusted = dictionary.names.take(among(dictionary.names, dictionary.trusted))
+    sure = longest(trusted, lists.names)
+    guessed = dictionary.names.take(dictionary.names.first_overlap(sure) < 0)
+    is_gene = covered(sure.take(~among(sure, trusted)), length)
+    return replace(
+        dictionary,
+        names=longest(sure, guessed),
+        doubtful=lists.doubtful | dictionary.doubtful,
+        open_ended=dictionary.open_ended.take(~is_gene[dictionary.open_ended.start]),
+        unsure_type=guessed.take(among(guessed, dictionary.unsure_type)),
+    )
 
 
 def allowed_labels(estimate: Estimate, scheme: Scheme, partial: bool) -> Flags:

@@ -1,21 +1,25 @@
 """Find the names that a dictionary lacks, and those in it that mislead, from the text itself."""
 
 import logging
+from itertools import compress
 
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from nerblend.corpus import Flags, Spans
+from nerblend.corpus import Corpus, Flags, Spans
 from nerblend.noisy.classifier import classify
 from nerblend.noisy.denoise import Estimate
 from nerblend.noisy.dictionary import UNKNOWN, Dictionary, may_be_name
 from nerblend.noisy.matched import MatchedText
 from nerblend.noisy.matching import among, covered, longest, name_key, typed
-from nerblend.noisy.phrases import Phrases
+from nerblend.noisy.phrases import Phrases, plain_form
 
 FEWEST_NAMES = 30  # different typed names in the text; from fewer, no classifier is learnt
 LIKELY, POSSIBLE, UNLIKELY = 0.5, 0.04, 0.01  # odds that the dictionary has such a phrase
+LIKELY_PHRASE = 1.0  # of several words, which may be a name with a word too many
 FREQUENT = 0.01  # of the documents; a dictionary seldom lacks a name that so many use
+RECURRING = 0.4  # of that many documents; an unlisted phrase in so many is half as likely a name
+WIDESPREAD = 0.15  # of the documents; a name in more may be an ordinary word
 SURE_TYPE = 0.9
 USUAL_COVERAGE = 0.75  # the share of the best phrases that the odds above assume to be listed
 COMPLETE = (0.8, 0.9)  # over this range of that share, a dictionary comes to seem complete
@@ -30,7 +34,7 @@ class Discovery:
 
     def __init__(self, text: MatchedText, dictionary: Dictionary, relabel: bool, seed: int) -> None:
         """Without `relabel`, the typed names are taken as they are and no others are added."""
-        self.text, self.dictionary = text, dictionary
+        self.text, self.dictionary, self.relabel = text, dictionary, relabel
         self.phrases = phrases = Phrases.of(text, dictionary)
         self.is_typed = phrases.listed_as >= 0
         self.learns = relabel and self.is_typed.sum() >= FEWEST_NAMES
@@ -51,11 +55,13 @@ class Discovery:
         # How many times more names the text is known to hold than the typed ones.
         self.coverage = 1 + self.is_other_name.sum() / max(self.is_typed.sum(), 1)
         self.new_odds = self._odds_of_unlisted()
+        is_word = phrases.examples.end - phrases.examples.start == 1
+        self.is_new = self.new_odds > np.where(is_word, LIKELY, LIKELY_PHRASE)
 
     def estimate(self) -> Estimate:
         length = len(self.text.corpus)
         is_trusted = self.is_typed & ~self.is_misleading
-        is_added = self.is_other_name | (self.new_odds > LIKELY)
+        is_added = self.is_other_name | self.is_new
         names = longest(self._spans(is_trusted), self._spans(is_added))
         doubtful = covered(self._spans(self.new_odds > POSSIBLE), length)
         modified = names.take(self._follows_a_modifier(names) & (self.learns and self.gaps > 0.5))
@@ -74,27 +80,46 @@ class Discovery:
         )
 
     def misleading_names(self) -> list[str]:
-        """The typed names that are common words here, as the text writes them."""
-        return sorted(set(self._spans(self.is_misleading).strings(self.text.corpus.words)))
+        """The `plain_form` of the typed names that are common words, here or in any text."""
+        names = set(compress(self.phrases.text.values, self.is_misleading))
+        if self.relabel:
+            words = Corpus.of([[[word] for word in ENGLISH_STOP_WORDS]])
+            names.update(self.dictionary.label(words).strings(words.words.map(plain_form)))
+        return sorted(names)
 
     def report(self) -> None:
-        if words := self.phrases.text.take(self.is_misleading[self.phrases.text.ids]).values:
+        if words := self.misleading_names():
             log.warning(
-                "Names that are common words in this text, and are not labelled: %d (%s).",
+                "Names that are common words, and are not labelled: %d (%s).",
                 *(len(words), ", ".join(words[:10])),
             )
+        if words := self._widespread():
+            log.warning(
+                "These names are each in over %d%% of the documents, and are labelled: %s. "
+                "Take any that are ordinary words out of the dictionary.",
+                *(100 * WIDESPREAD, ", ".join(words[:20])),
+            )
         if self.learns:
-            new = (self.new_odds > LIKELY).sum()
+            new = self.is_new.sum()
             log.info("Found %d new names beside the %d typed ones.", new, self.is_typed.sum())
             if others := (self.phrases.listed_as == UNKNOWN).sum():
                 kept = self.is_other_name.sum()
                 log.info("Gave a type to %d of the %d other names in the text.", kept, others)
         elif self.is_typed.sum() < FEWEST_NAMES:
+            used = {name_key(name) for name in compress(self.phrases.text.values, self.is_typed)}
             log.warning(
                 "The text uses only %d of the typed names. Finding more takes at least %d, so "
                 "the model will do little more than match. Give more text or more names.",
-                *(self.is_typed.sum(), FEWEST_NAMES),
+                *(len(used), FEWEST_NAMES),
             )
+
+    def _widespread(self) -> list[str]:
+        """The kept names that most documents use. Text cannot tell `dose` from a topic's name."""
+        phrases = self.phrases
+        least = max(self.frequent, WIDESPREAD * len(self.text.corpus.document_ids))
+        rows = np.flatnonzero(self.is_typed & ~self.is_misleading & (phrases.documents > least))
+        names = (phrases.text.values[i] for i in rows[np.argsort(-phrases.documents[rows])])
+        return [name for name in names if name.isalpha() and name.islower()]
 
     def _spans(self, chosen: Flags) -> Spans:
         """The occurrences of the chosen phrases, with their listed or most likely types."""
@@ -157,9 +182,8 @@ class Discovery:
             if " " not in phrase:
                 parts = dictionary.inner[key] + sum(dictionary.last[key, kind] for kind in kinds)
             chance = self.odds[i] / (1 + self.odds[i]) * may_be_name(key) / (1 + parts)
-            chance /= (1 + (phrases.documents[i] / self.frequent) ** 2) * (
-                2 - phrases.is_regular[i]
-            )
+            chance /= 1 + (phrases.documents[i] / (RECURRING * self.frequent)) ** 3
+            chance /= 2 - phrases.is_regular[i]
             odds[i] = chance / (1 - chance)
         return odds * self.gaps**2 / self.coverage**3
 

@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from nerblend.corpus import Column, Corpus, Flags, Integers, Spans
-from nerblend.noisy.matching import GENE, among, find_names, is_balanced, letters, longest, untyped
+from nerblend.features.agreement import joined
+from nerblend.noisy.matching import GENE, among, find_names, is_balanced, letters, longest
 
 LONG_NAME = 9  # letters; a name this long seldom matches by chance
 PHRASE = "phrase"  # how a long name of several words matches
@@ -27,6 +28,18 @@ class Matches:
     spans: Spans
     name: Integers
     kind: Column
+
+    @classmethod
+    def joined(cls, parts: Sequence["Matches"]) -> "Matches":
+        """In order. A span that several parts have keeps its first description."""
+        spans = joined(*(part.spans for part in parts))
+        places = spans.start * (np.int64(spans.end.max(initial=0)) + 1) + spans.end
+        first = np.unique(places, return_index=True)[1]
+        return cls(
+            spans.take(first),
+            np.concatenate([part.name for part in parts])[first],
+            Column.concatenate([part.kind for part in parts]).take(first),
+        )
 
     def take(self, keep: Flags) -> "Matches":
         return Matches(self.spans.take(keep), self.name[keep], self.kind.take(keep))
@@ -53,15 +66,7 @@ class Gazetteer(ABC):
     def find(self, corpus: Corpus) -> Matches:
         """The plausible matches of the words as they are, and then of their plainer forms."""
         variant = replace(corpus, words=corpus.words.map(self._plainer))
-        parts = [self._find(corpus), self._find(variant)]
-        start = np.concatenate([part.spans.start for part in parts])
-        end = np.concatenate([part.spans.end for part in parts])
-        first = np.unique(start * (len(corpus) + 1) + end, return_index=True)[1]
-        return Matches(
-            untyped(start, end).take(first),
-            np.concatenate([part.name for part in parts])[first],
-            Column.concatenate([part.kind for part in parts]).take(first),
-        )
+        return Matches.joined([self._find(corpus), self._find(variant)])
 
     def _find(self, corpus: Corpus) -> Matches:
         spans, name = find_names(corpus, list(self._by_key))

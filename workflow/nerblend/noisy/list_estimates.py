@@ -16,6 +16,8 @@ from nerblend.noisy.matching import among, covered, gene_spans, longest
 LIKELY, POSSIBLE, UNLIKELY = 0.6, 0.3, 0.05  # probabilities that a match names a gene
 MOST_TRUST = 0.95  # in a kind of match, before the lists of its own name are counted
 LISTED_BY_CHANCE = 0.02  # how often a word is listed, relative to a real name
+# Sizes of the beta priors. True names differ widely: markers and cytokines are seldom listed.
+NAME_PRIOR, WORD_PRIOR = 2, 30
 OFFICIAL_SYMBOL = "symbol exact upper numbered"  # a kind of match
 GENE_HEAD = 0.2  # the share of long forms with this head word that the gazetteer knows
 
@@ -56,8 +58,8 @@ def gene_probabilities(
     share = ((certain * is_listed).sum() + 1) / (certain.sum() + 2)
     rate = np.bincount(kind, weight * is_listed) / (np.bincount(kind, weight) + 1)
     trust = np.minimum(rate / share, MOST_TRUST)[kind]
-    real = _log_beta_binomial(hits, uses, share, 4)
-    word = _log_beta_binomial(hits, uses, share * LISTED_BY_CHANCE, 10)
+    real = _log_beta_binomial(hits, uses, share, NAME_PRIOR)
+    word = _log_beta_binomial(hits, uses, share * LISTED_BY_CHANCE, WORD_PRIOR)
     odds = trust / (1 - trust) * np.exp(np.minimum(real - word, 50))
     # Curators seldom list a gene that is only a marker, such as CD34, but it is still a gene.
     is_symbol = np.array([each == OFFICIAL_SYMBOL for each in matches.kind.values], bool)[kind]

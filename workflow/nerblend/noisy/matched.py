@@ -6,9 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from nerblend.corpus import Column, Corpus, Flags, Integers, Scheme
+from nerblend.features.words import pooled
 from nerblend.noisy.abbreviations import Abbreviations
 from nerblend.noisy.gazetteer import PHRASE, Gazetteer, Matches
 from nerblend.noisy.matching import covered, typed
+
+POOLED_USES = 8  # so that a word's features weigh no more in a full paper than in an abstract
+SHORT_WORD = 5  # letters; most plain words up to this length are common ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +58,7 @@ class MatchedText:
             "short-form": _by_row(short_form, defined.long.owners(length)),
             "usually-after": _usual_neighbour(self.corpus, 1),
             "usually-before": _usual_neighbour(self.corpus, -1),
-        }
+        } | _pooled_neighbours(self.corpus)
 
 
 def _by_row(values: list[str], row: Integers) -> Column:
@@ -83,3 +87,34 @@ def _usual_neighbour(corpus: Corpus, step: int) -> Column:
     for number, word in zip((pairs // size).tolist(), (pairs % size).tolist(), strict=True):
         usual[number] = max(usual[number], lower.values[word])
     return _by_row(usual, term)
+
+
+def _pooled_neighbours(corpus: Corpus) -> dict[str, Column]:
+    """For a long word or a symbol that its document repeats, the words beside its nearby uses.
+
+    One telling use, such as "X-induced", then speaks for the others.
+    """
+    lower, words = corpus.words.map(str.lower), corpus.words
+    tokens = np.flatnonzero(np.array(list(map(_may_be_rare, words.values)), bool)[words.ids])
+    term = corpus.document_of[tokens] * np.int64(len(lower.values)) + lower.ids[tokens]
+    order = np.argsort(term, kind="stable")
+    tokens, term = tokens[order], term[order]
+    is_repeated = np.searchsorted(term, term, "right") - np.searchsorted(term, term) > 1
+    tokens, term = tokens[is_repeated], term[is_repeated]
+    is_first = (np.arange(len(term)) - np.searchsorted(term, term)) % POOLED_USES == 0
+    pool = np.zeros(len(corpus), np.int64)
+    pool[tokens] = np.cumsum(is_first)
+    is_link = np.array([word in ("-", "(") for word in words.values], bool)[words.ids]
+    document = np.append(corpus.document_of, [-1, -1])
+
+    def beside(step: int) -> Column:
+        place = tokens + step * (1 + np.append(is_link, False)[tokens + step])
+        inside = document[place] == document[tokens]
+        return pooled(lower.take(place[inside]), pool[tokens[inside]], len(term) + 1).take(pool)
+
+    return {"ever-before": beside(-1), "ever-after": beside(1)}
+
+
+def _may_be_rare(word: str) -> bool:
+    is_symbol = len(word) > 1 and not word[1:].islower()
+    return word[0].isalpha() and (len(word) > SHORT_WORD or is_symbol)

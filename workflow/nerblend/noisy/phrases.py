@@ -35,7 +35,7 @@ class Phrases:
     @classmethod
     def of(cls, text: MatchedText, dictionary: Dictionary) -> "Phrases":
         corpus, matches, defined = text.corpus, text.matches, text.abbreviations
-        words, width = corpus.words.map(_folded), np.int64(len(corpus) + 1)
+        words, width = corpus.words.map(plain_form), np.int64(len(corpus) + 1)
         is_word = np.array([bool(letters(word)) for word in words.values], bool)
         is_delimiter = _delimiters(words, is_word, dictionary)
         runs = _runs(corpus, is_word[words.ids], is_delimiter[words.ids])
@@ -87,7 +87,7 @@ class Phrases:
         return np.where(inside, self.words.ids[place], len(self.words.values)).astype(np.int64)
 
 
-def _folded(word: str) -> str:
+def plain_form(word: str) -> str:
     """The stem in small letters, unless it is a short abbreviation."""
     word = stem(word)
     return word if 1 < len(word) <= SHORT_NAME and not word[1:].islower() else word.lower()

@@ -1,36 +1,42 @@
-"""A tagger that learns from a dictionary or from articles' gene lists, with no gold labels."""
+"""A tagger that learns from a dictionary, articles' gene lists or both, with no gold labels."""
 
 import logging
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any, Self
 
 import numpy as np
 from pydantic import Field
 
 from nerblend.archive import State
-from nerblend.corpus import Column, Corpus, Spans
+from nerblend.corpus import Column, Corpus, Integers, Spans
 from nerblend.errors import InputError
+from nerblend.features.agreement import joined
 from nerblend.features.extract import Columns
 from nerblend.noisy.abbreviations import other_uses
-from nerblend.noisy.denoise import Estimate, allowed_labels, follow_abbreviations
+from nerblend.noisy.denoise import Estimate, allowed_labels, follow_abbreviations, merged
 from nerblend.noisy.dictionary import UNKNOWN, Dictionary
-from nerblend.noisy.gazetteer import Gazetteer, GeneNames, Matches
+from nerblend.noisy.gazetteer import GeneNames, Matches
 from nerblend.noisy.list_estimates import from_lists
 from nerblend.noisy.matched import MatchedText
-from nerblend.noisy.matching import is_balanced, longest, over_tokens, typed
+from nerblend.noisy.matching import GENE, among, is_balanced, longest, over_tokens, typed
+from nerblend.noisy.notation import references, with_series
+from nerblend.noisy.phrases import plain_form
 from nerblend.taggers.base import CrfSettings, Tagger, TaggerSettings, scheme_for
 from nerblend.taggers.confidence import confidences
 from nerblend.taggers.crf import Crf
 
 SPELLING = ("shape", "prefix3", "suffix2", "suffix3", "suffix4", "grams4", "pieces", "length")
-CONTEXT = ("bias", "lower@-2..2", "brief@-1..1", "usually-before", "usually-after")
+DOCUMENT = ("usually-before", "usually-after", "ever-before", "ever-after")
+CONTEXT = ("bias", "lower@-2..2", "brief@-1..1", *DOCUMENT)
 GAZETTEER = ("match", "role@-1..1", "role+lower@-1", "role+lower@1")
 ABBREVIATIONS = ("long-form", "short-form", "defining")
 TRAINING = {"scheme": "bioew", "min_count": 2, "tolerance": 1e-3}
 
 HIDDEN_GENES, HIDDEN_NAMES = 0.2, 0.55  # shares of the names, when the settings give none
 UNTYPED_NAMES = 0.3  # the share of the typed names that training shows as other names
-GENE_CAUTION = 0.4
+GENE_CAUTION = 0.2
 ENOUGH_TOKENS = 100_000
 
 log = logging.getLogger(__name__)
@@ -47,63 +53,98 @@ class BootstrapSettings(TaggerSettings):
     seed: int = Field(default=0, ge=0)
 
 
+@dataclass(frozen=True, eq=False)
+class _Evidence:
+    """What gene lists, or a dictionary, give the CRF to learn from."""
+
+    text: MatchedText
+    estimate: Estimate
+    shown: Matches  # the matches that its features see
+    caution: float  # taken from the log odds of a token's lying in a name of these types
+
+
 class Bootstrap(Tagger):
     settings: BootstrapSettings
-    gazetteer: Gazetteer
-    misleading: tuple[str, ...] = ()  # a dictionary's names that are common words in the text
+    genes: GeneNames | None = None
+    dictionary: Dictionary | None = None
+    misleading: tuple[str, ...] = ()  # the dictionary's common words, in their `plain_form`
     crf: Crf
 
-    def fit(self, corpus: Corpus, spans: Spans, gazetteer: GeneNames | None = None) -> Self:
-        """`spans` come from gene lists. Without a gazetteer, they are the only names known."""
+    def fit(
+        self,
+        corpus: Corpus,
+        spans: Spans,
+        gazetteer: GeneNames | None = None,
+        dictionary: Dictionary | None = None,
+    ) -> Self:
+        """`spans` come from gene lists. Without a gazetteer, they are the only genes known."""
         if not len(spans):
             raise InputError("the corpus has no names to learn from; see `nerblend annotate`.")
         strings = spans.strings(corpus.words)
-        self.gazetteer = gazetteer or GeneNames.of(zip(strings, strings, strict=True))
-        text = MatchedText.of(corpus, self.gazetteer)
+        self.genes = gazetteer or GeneNames.of(zip(strings, strings, strict=True))
+        self.dictionary = dictionary
+        text = MatchedText.of(corpus, self.genes)
         estimate = from_lists(text, spans, self.settings.relabel)
-        return self._train(text, estimate, self._shown(text.matches, HIDDEN_GENES), GENE_CAUTION)
+        lists = _Evidence(text, estimate, self._shown(text, HIDDEN_GENES), GENE_CAUTION)
+        return self._train([lists, *([self._discover(corpus, dictionary)] if dictionary else [])])
 
     def fit_dictionary(self, corpus: Corpus, dictionary: Dictionary) -> Self:
         """Learn from unlabelled text."""
+        self.genes, self.dictionary = None, dictionary
+        return self._train([self._discover(corpus, dictionary)])
+
+    def _discover(self, corpus: Corpus, dictionary: Dictionary) -> _Evidence:
         from nerblend.noisy.discovery import Discovery  # scikit-learn is slow to import
 
-        self.gazetteer, text = dictionary, MatchedText.of(corpus, dictionary)
+        text = MatchedText.of(corpus, dictionary)
         dictionary.check(longest(dictionary.typed(text.matches)), corpus)
         found = Discovery(text, dictionary, self.settings.relabel, self.settings.seed)
         self.misleading, estimate = tuple(found.misleading_names()), found.estimate()
         found.report()
         if not len(estimate.names):
             raise InputError(
-                "the only names of the dictionary that occur in the text are common words "
+                "the only names of the dictionary in the text are among its common words "
                 f"({', '.join(self.misleading[:5])}). Give more text, or a dictionary for it."
             )
-        shown = self._shown(text.matches, HIDDEN_NAMES / found.coverage * found.learns)
+        shown = self._shown(text, HIDDEN_NAMES / found.coverage * found.learns)
         if found.is_other_name.any():
-            shown = _partly_untyped(shown, self._draws(1)[shown.name] < UNTYPED_NAMES)
-        return self._train(text, estimate, shown, _caution(len(corpus) * found.learns, found.gaps))
+            shown = _partly_untyped(shown, self._draws(1, shown.name) < UNTYPED_NAMES)
+        caution = _caution(len(corpus) * found.learns, found.gaps / found.coverage)
+        return _Evidence(text, estimate, shown, caution)
 
-    def _draws(self, row: int) -> np.ndarray:
-        """A random number for each name."""
-        shape = (row + 1, len(self.gazetteer.status))
-        return np.random.default_rng(self.settings.seed).random(shape)[row]
+    def _draws(self, stream: int, keys: Integers) -> np.ndarray:
+        """Random numbers, equal where the keys are."""
+        number = np.unique(keys, return_inverse=True)[1]
+        return np.random.default_rng([self.settings.seed, stream]).random(len(keys))[number]
 
-    def _shown(self, matches: Matches, default: float) -> Matches:
-        """Hiding some names from the CRF's features teaches it to find unknown ones."""
+    def _shown(self, text: MatchedText, default: float) -> Matches:
+        """Hiding names from the CRF's features teaches it to find unknown ones.
+
+        Each document hides its own, so a frequent name is met both known and unknown.
+        """
         share = default if self.settings.hidden_names is None else self.settings.hidden_names
-        return matches.take(self._draws(0)[matches.name] >= share)
+        matches, documents = text.matches, len(text.corpus.document_ids)
+        keys = matches.name * documents + text.corpus.document_of[matches.spans.start]
+        return matches.take(self._draws(0, keys) >= share)
 
-    def _train(self, text: MatchedText, estimate: Estimate, shown: Matches, caution: float) -> Self:
-        """`caution` is added to the log odds of the label O."""
-        settings = self.settings
-        if settings.abbreviations:
-            estimate = follow_abbreviations(text, estimate)
+    def _train(self, sources: Sequence[_Evidence]) -> Self:
+        settings, text = self.settings, sources[0].text
+        estimates = [
+            follow_abbreviations(each.text, each.estimate)
+            if settings.abbreviations
+            else each.estimate
+            for each in sources
+        ]
+        estimate = reduce(merged, estimates)
         scheme = scheme_for("bioew", estimate.names)
         allowed = allowed_labels(estimate, scheme, settings.partial_labels)
         features = SPELLING + CONTEXT + GAZETTEER + ABBREVIATIONS * settings.abbreviations
         crf = CrfSettings.parse(TRAINING | {"features": features, "c2": settings.c2})
-        self.crf = Crf(crf, self.threads)
-        self.crf.fit(text.corpus, estimate.names, allowed, text.columns(shown))
-        self.crf.model.transitions[:, 0] += caution
+        columns = text.columns(Matches.joined([each.shown for each in sources]))
+        self.crf = Crf(crf, self.threads).fit(text.corpus, estimate.names, allowed, columns)
+        caution = {kind: s.caution for s in sources[::-1] for kind in s.estimate.names.types}
+        by_type = np.array([*(caution[kind] for kind in scheme.types), 0])
+        self.crf.model.transitions[:] -= by_type[scheme.type_of]
         return self
 
     def predict(self, corpus: Corpus, listed: Spans | None = None) -> Spans:
@@ -121,9 +162,11 @@ class Bootstrap(Tagger):
         return names, confidences(model, model.scores(corpus, columns), corpus, names)
 
     def _predict(self, corpus: Corpus, listed: Spans | None) -> tuple[Spans, Columns]:
-        text = MatchedText.of(corpus, self.gazetteer)
-        defined, columns = text.abbreviations, text.columns(text.matches)
+        texts = [MatchedText.of(corpus, each) for each in (self.genes, self.dictionary) if each]
+        defined = texts[0].abbreviations
+        columns = texts[0].columns(Matches.joined([text.matches for text in texts]))
         inside = 1 - self.crf.marginals(corpus, columns)[:, 0]
+        inside[references(corpus)] = 0
 
         def plausible(spans: Spans) -> Spans:
             keep = over_tokens(np.minimum, inside[spans.tokens()], spans) > self.settings.plausible
@@ -131,36 +174,42 @@ class Bootstrap(Tagger):
             return spans.take(keep)
 
         names = plausible(self.crf.predict(corpus, columns=columns))
-        if isinstance(self.gazetteer, Dictionary):
-            known = self.gazetteer.typed(text.matches)
-            misleading = set(self.misleading)
-            stands = [name not in misleading for name in known.strings(corpus.words)]
-            names = longest(known.take(np.array(stands, bool)), names)
+        if self.dictionary:
+            known = self.dictionary.typed(texts[-1].matches)
+            names, misleading = joined(known, names), set(self.misleading)
+            stands = [n not in misleading for n in names.strings(corpus.words.map(plain_form))]
+            names = longest(names.take(np.array(stands, bool)))
         if self.settings.repeats:
             uses, source = other_uses(corpus, names)
             names = longest(names, plausible(typed(uses, names.type[source], names.types)))
-        if isinstance(self.gazetteer, Dictionary) and self.settings.abbreviations:
+        if self.dictionary and self.settings.abbreviations:
             names = longest(defined.of_names(names), names)
-        return (names if listed is None else longest(names, plausible(listed))), columns
+            is_other = among(names, defined.of_others(names)) & ~among(names, known)
+            if self.genes:  # a gene's symbol often stands for a mere description
+                is_other &= ~names.found_in(names.with_types(GENE))
+            names = names.take(~is_other)
+        if listed is not None:
+            names = longest(names, plausible(listed))
+        return with_series(corpus, names), columns
 
     def state(self) -> State:
-        values: dict[str, Any] = {
-            "settings": self.settings.model_dump(),
-            "gazetteer": self.gazetteer.status,
-        }
-        if isinstance(self.gazetteer, Dictionary):
-            values |= {"types": self.gazetteer.types, "misleading": self.misleading}
+        values: dict[str, Any] = {"settings": self.settings.model_dump()}
+        if self.genes:
+            values["gazetteer"] = self.genes.status
+        if self.dictionary:
+            values["dictionary"] = self.dictionary.status
+            values |= {"types": self.dictionary.types, "misleading": self.misleading}
         return State.nest(values, {"crf": self.crf.state()})
 
     @classmethod
     def restore(cls, state: State) -> Self:
-        tagger = cls(BootstrapSettings.parse(state.values["settings"]))
-        if "types" in state.values:
-            tagger.gazetteer = Dictionary.restore(state.values["gazetteer"], state.strings("types"))
+        values = state.values
+        tagger = cls(BootstrapSettings.parse(values["settings"]))
+        if "types" in values:
+            tagger.dictionary = Dictionary.restore(values["dictionary"], state.strings("types"))
             tagger.misleading = state.strings("misleading")
-        else:
-            status = state.values["gazetteer"]
-            tagger.gazetteer = GeneNames({name: each.strip() for name, each in status.items()})
+        if "gazetteer" in values or not tagger.dictionary:
+            tagger.genes = GeneNames({k: each.strip() for k, each in values["gazetteer"].items()})
         tagger.crf = Crf.restore(state.part("crf"))
         return tagger
 
