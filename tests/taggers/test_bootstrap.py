@@ -58,9 +58,9 @@ def test_the_model_is_the_same_on_two_threads_and_tags_plain_text(tagger, nerble
     registry.save(one, tagger)
     registry.save(two, fitted(threads=2))
     assert one.read_bytes() == two.read_bytes()
-    text.write_text("We cloned the XYZ9 gene. RST5 was expressed. HT29 cells grew.")
+    text.write_text("We cloned the ABC99 gene. RST5 was expressed. HT29 cells grew.")
     record = json.loads(nerblend("tag", one, text, "--to", "jsonl").out)
-    assert [span["text"] for span in record["spans"]] == ["XYZ9", "RST5"]
+    assert [span["text"] for span in record["spans"]] == ["ABC99", "RST5"]
 
 
 @pytest.mark.parametrize("text", [".", "a", "( ) (", "cells grew", "α (α) ( α"])
@@ -83,16 +83,27 @@ def test_annotate_joins_a_list_with_the_model(tagger, nerblend, tmp_path):
     assert labelled("--model", model) == ["ABC1", "RST5"]
 
 
+def starts(tagger, *texts, **settings):
+    changed = copy(tagger)
+    changed.settings = BootstrapSettings(**settings)
+    return changed.predict(tokenise(texts, [""] * len(texts))).start.tolist()
+
+
 def test_a_found_name_is_labelled_throughout_its_own_document(tagger):
-    corpus = tokenise(["We cloned the XYZ9 gene. XYZ9 cells grew.", "XYZ9 cells grew."], ["1", "2"])
+    texts = "It binds ABC99. ABC99 grew.", "ABC99 grew."
+    assert starts(tagger, *texts) == [2, 4]
+    assert starts(tagger, *texts, repeats=False) == starts(tagger, *texts, plausible=0.45) == [2]
 
-    def found(**settings):
-        changed = copy(tagger)
-        changed.settings = BootstrapSettings(**settings)
-        return changed.predict(corpus).start.tolist()
 
-    assert found(plausible=0) == [3, 6]
-    assert found(plausible=0, repeats=False) == found(plausible=0.45) == [3]
+def test_one_use_that_looks_like_a_name_is_outvoted_in_a_long_document(tagger):
+    text = "It binds ABC99." + " ABC99 grew." * 12
+    assert starts(tagger, text, repeats=False) == [2]
+    assert starts(tagger, text) == []
+
+
+def test_a_name_before_cells_is_a_cell_line_unless_it_is_an_official_symbol(tagger):
+    assert starts(tagger, "It binds ABC99. ABC99 cells grew.", repeats=False) == []
+    assert starts(tagger, "It binds RST5. RST5 cells grew.") == [2, 4]
 
 
 def test_a_full_paper_s_references_are_no_genes_and_a_series_is_one(tagger):
@@ -119,10 +130,10 @@ def test_gene_lists_and_a_dictionary_train_one_model(nerblend, tmp_path):
     more.write_text("gout\nasthma\nRST7\n")
     options = ["--names", names, "--dictionary", more, "--type", "Disease", "-o", model]
     assert nerblend("bootstrap", noisy, *options).code == 0
-    text.write_text("We cloned the XYZ9 gene. It binds RST5. It binds RST7. They had asthma.")
+    text.write_text("We cloned the ABC99 gene. It binds RST5. It binds RST7. They had asthma.")
     spans = json.loads(nerblend("tag", model, text, "--to", "jsonl").out)["spans"]
     assert {span["text"]: span["label"] for span in spans} == {
-        "XYZ9": "Gene",
+        "ABC99": "Gene",
         "RST5": "Gene",
         "RST7": "Disease",
         "asthma": "Disease",

@@ -47,6 +47,11 @@ class Matches:
     def is_kind(self, word: str) -> Flags:
         return np.array([word in kind.split() for kind in self.kind.values], bool)[self.kind.ids]
 
+    def is_official(self) -> Flags:
+        """Which are a gene's own symbol with a number, in its exact case, such as `CD34`."""
+        is_symbol = [kind == "symbol exact upper numbered" for kind in self.kind.values]
+        return np.array(is_symbol, bool)[self.kind.ids]
+
     def longest(self) -> "Matches":
         """In order, and without overlaps."""
         return self.take(among(self.spans, longest(self.spans)))

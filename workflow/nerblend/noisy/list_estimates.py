@@ -18,7 +18,6 @@ MOST_TRUST = 0.95  # in a kind of match, before the lists of its own name are co
 LISTED_BY_CHANCE = 0.02  # how often a word is listed, relative to a real name
 # Sizes of the beta priors. True names differ widely: markers and cytokines are seldom listed.
 NAME_PRIOR, WORD_PRIOR = 2, 30
-OFFICIAL_SYMBOL = "symbol exact upper numbered"  # a kind of match
 GENE_HEAD = 0.2  # the share of long forms with this head word that the gazetteer knows
 
 
@@ -62,8 +61,7 @@ def gene_probabilities(
     word = _log_beta_binomial(hits, uses, share * LISTED_BY_CHANCE, WORD_PRIOR)
     odds = trust / (1 - trust) * np.exp(np.minimum(real - word, 50))
     # Curators seldom list a gene that is only a marker, such as CD34, but it is still a gene.
-    is_symbol = np.array([each == OFFICIAL_SYMBOL for each in matches.kind.values], bool)[kind]
-    return trust, np.maximum(odds / (1 + odds), trust * is_symbol)
+    return trust, np.maximum(odds / (1 + odds), trust * matches.is_official())
 
 
 def _log_beta_binomial(hits: np.ndarray, uses: np.ndarray, mean: float, size: float) -> np.ndarray:

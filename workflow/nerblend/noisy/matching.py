@@ -128,6 +128,11 @@ def over_tokens(reduction: np.ufunc, values: np.ndarray, spans: Spans) -> np.nda
     return reduction.reduceat(values, np.cumsum(sizes) - sizes)
 
 
+def means(groups: Integers, values: np.ndarray) -> np.ndarray:
+    """For each value, the mean of those in its group."""
+    return np.bincount(groups, values)[groups] / np.bincount(groups)[groups]
+
+
 def longest(*candidates: Spans) -> Spans:
     """The names that no longer chosen one overlaps, in order; of two as long, the earlier wins.
 

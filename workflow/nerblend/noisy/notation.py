@@ -1,11 +1,15 @@
-"""Habits of scientific writing that decide where a name can be, whatever its type."""
+"""Habits of scientific writing that decide where a name can be."""
 
 import re
 
 import numpy as np
 
 from nerblend.corpus import Corpus, Flags, Spans
+from nerblend.noisy.abbreviations import other_uses
+from nerblend.noisy.gazetteer import Matches
+from nerblend.noisy.matching import among, means
 
+BEFORE_CELLS = 0.25  # of a name's uses in a document
 _POINTER = r"(?i:fig(ure)?s?|tables?)\.?"
 _NUMBER = r"S?\d+[A-Za-z]?"
 
@@ -31,6 +35,18 @@ def with_series(corpus: Corpus, names: Spans) -> Spans:
     while len(growing := growing[goes_on[end[growing] - 1]]):
         end[growing] += 2
     return Spans(names.start, end, names.type, names.types)
+
+
+def cell_lines(corpus: Corpus, names: Spans, genes: Matches) -> Flags:
+    """Which names their document often puts before `cells` or `strain`, as in `THP-1 cells`.
+
+    Official symbols and CD numbers are exempt: `CD34 cells` are cells that express that gene.
+    """
+    uses, source = other_uses(corpus, names)
+    is_before = _ahead(corpus, _are(corpus, "(cell|line|strain|clone)s?"))[uses.end - 1]
+    cells = uses.take(means(source, is_before) >= BEFORE_CELLS)
+    is_marker = among(names, genes.spans.take(genes.is_official()))
+    return among(names, cells) & ~is_marker & ~_are(corpus, r"CD\d+[a-z]?")[names.start]
 
 
 def _are(corpus: Corpus, pattern: str) -> Flags:

@@ -20,8 +20,8 @@ from nerblend.noisy.dictionary import UNKNOWN, Dictionary
 from nerblend.noisy.gazetteer import GeneNames, Matches
 from nerblend.noisy.list_estimates import from_lists
 from nerblend.noisy.matched import MatchedText
-from nerblend.noisy.matching import GENE, among, is_balanced, longest, over_tokens, typed
-from nerblend.noisy.notation import references, with_series
+from nerblend.noisy.matching import GENE, among, is_balanced, longest, means, over_tokens, typed
+from nerblend.noisy.notation import cell_lines, references, with_series
 from nerblend.noisy.phrases import plain_form
 from nerblend.taggers.base import CrfSettings, Tagger, TaggerSettings, scheme_for
 from nerblend.taggers.confidence import confidences
@@ -34,9 +34,10 @@ GAZETTEER = ("match", "role@-1..1", "role+lower@-1", "role+lower@1")
 ABBREVIATIONS = ("long-form", "short-form", "defining")
 TRAINING = {"scheme": "bioew", "min_count": 2, "tolerance": 1e-3}
 
-HIDDEN_GENES, HIDDEN_NAMES = 0.2, 0.55  # shares of the names, when the settings give none
+HIDDEN_GENES, HIDDEN_NAMES = 0.1, 0.55  # shares of the names, when the settings give none
 UNTYPED_NAMES = 0.3  # the share of the typed names that training shows as other names
 GENE_CAUTION = 0.2
+LIKELY_NAME = 0.4  # the least mean probability over a name's uses in a document
 ENOUGH_TOKENS = 100_000
 
 log = logging.getLogger(__name__)
@@ -148,9 +149,9 @@ class Bootstrap(Tagger):
         return self
 
     def predict(self, corpus: Corpus, listed: Spans | None = None) -> Spans:
-        """The CRF's names, then their other uses in the document that it does not rule out.
+        """The CRF's names that hold up over their uses in the document, at all plausible uses.
 
-        `listed` holds the matches of the articles' own gene lists, which count like such uses.
+        `listed` holds the matches of the articles' own gene lists; the plausible ones are added.
         A dictionary's typed names are added unless they mislead.
         """
         return self._predict(corpus, listed)[0]
@@ -168,29 +169,44 @@ class Bootstrap(Tagger):
         inside = 1 - self.crf.marginals(corpus, columns)[:, 0]
         inside[references(corpus)] = 0
 
+        def chance(spans: Spans) -> np.ndarray:
+            return over_tokens(np.minimum, inside[spans.tokens()], spans)
+
         def plausible(spans: Spans) -> Spans:
-            keep = over_tokens(np.minimum, inside[spans.tokens()], spans) > self.settings.plausible
-            keep &= is_balanced(corpus, spans) & ~defined.spans_a_definition(spans)
-            return spans.take(keep)
+            keep = (chance(spans) > self.settings.plausible) & is_balanced(corpus, spans)
+            return spans.take(keep & ~defined.spans_a_definition(spans))
 
         names = plausible(self.crf.predict(corpus, columns=columns))
-        if self.dictionary:
-            known = self.dictionary.typed(texts[-1].matches)
-            names, misleading = joined(known, names), set(self.misleading)
-            stands = [n not in misleading for n in names.strings(corpus.words.map(plain_form))]
-            names = longest(names.take(np.array(stands, bool)))
         if self.settings.repeats:
+            # In a long document some use of a word will look like a name, so all its uses decide.
             uses, source = other_uses(corpus, names)
-            names = longest(names, plausible(typed(uses, names.type[source], names.types)))
-        if self.dictionary and self.settings.abbreviations:
-            names = longest(defined.of_names(names), names)
-            is_other = among(names, defined.of_others(names)) & ~among(names, known)
-            if self.genes:  # a gene's symbol often stands for a mere description
-                is_other &= ~names.found_in(names.with_types(GENE))
-            names = names.take(~is_other)
+            uses = typed(uses, names.type[source], names.types)
+            is_free = among(uses, longest(names, uses))
+            uses, source = uses.take(is_free), source[is_free]
+            uses = plausible(uses.take(means(source, chance(uses)) > LIKELY_NAME))
+            names = longest(names.take(among(names, uses)), uses)
+        if self.genes:
+            is_gene = names.found_in(names.with_types(GENE))
+            names = names.take(~(is_gene & cell_lines(corpus, names, texts[0].matches)))
+        if self.dictionary:
+            names = self._with_dictionary(texts[-1], self.dictionary, names)
         if listed is not None:
             names = longest(names, plausible(listed))
         return with_series(corpus, names), columns
+
+    def _with_dictionary(self, text: MatchedText, dictionary: Dictionary, names: Spans) -> Spans:
+        """Add its names but for common words, and let short forms follow their long forms."""
+        known, misleading = dictionary.typed(text.matches), set(self.misleading)
+        names = joined(known, names)
+        stands = [n not in misleading for n in names.strings(text.corpus.words.map(plain_form))]
+        names = longest(names.take(np.array(stands, bool)))
+        if not self.settings.abbreviations:
+            return names
+        names = longest(text.abbreviations.of_names(names), names)
+        is_other = among(names, text.abbreviations.of_others(names)) & ~among(names, known)
+        if self.genes:  # a gene's symbol often stands for a mere description
+            is_other &= ~names.found_in(names.with_types(GENE))
+        return names.take(~is_other)
 
     def state(self) -> State:
         values: dict[str, Any] = {"settings": self.settings.model_dump()}
