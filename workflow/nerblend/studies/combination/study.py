@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from nerblend.corpus import Corpus, Spans
@@ -34,18 +35,23 @@ def run_study(
         pool.background.opinion(pool.corpus, processes)
     blocks, fixed = pool_blocks(pool, {}, training)
     jobs: list[Job] = []
+    sizes = []
     if fixed and development:
         jobs.append(partial(development_blocks, pool, development, protocol.combiners))
+        sizes.append(len(development.documents.values))
     for size, split in protocol.draws() if fixed else ():
         errors = protocol.errors_shown(size, split)
         jobs.append(partial(split_blocks, pool, fixed, size, split, protocol, errors))
-    listed = [partial(_listed, job) for job in jobs]
+        sizes.append(size)
+    # The largest go first, so that no process is left with a long job when the others are done.
+    order = sorted(range(len(jobs)), key=lambda number: -sizes[number])
+    listed, parts = [partial(_listed, jobs[number]) for number in order], {}
     with results_of(listed, processes) as results, progress("Combining", len(jobs)) as update:
         meanwhile()
-        for done, more in enumerate(results, 1):
-            blocks += more
-            update(done, "")
-    return join(blocks)
+        for number, part in zip(order, results, strict=True):
+            parts[number] = part
+            update(len(parts), "")
+    return join(chain(blocks, *(parts[number] for number in sorted(parts))))
 
 
 def _listed(job: Job) -> list[Block]:
