@@ -1,6 +1,5 @@
 """The examples of errors, as the page's script reads them."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -21,10 +20,12 @@ def pieces(before: str, text: str, after: str, gold: str, missed: bool) -> list[
     sentence = f"{before} {text} {after}"
     start, end = len(before) + 1, len(before) + 1 + len(text)
     covered = {GOLD if missed else FOUND: (start, end)}
-    if gold and not missed:
+    if gold.strip() and not missed:
         # A prediction may end inside a word, where the sentence now has a space.
-        pattern = " ?".join(map(re.escape, gold.replace(" ", "")))
-        places = [match.span(1) for match in re.finditer(f"(?=({pattern}))", sentence)]
+        solid = [i for i, character in enumerate(sentence) if character != " "]
+        letters, name = sentence.replace(" ", ""), gold.replace(" ", "")
+        starts = (i for i in range(len(letters)) if letters.startswith(name, i))
+        places = [(solid[i], solid[i + len(name) - 1] + 1) for i in starts]
         place = max(places, key=lambda p: min(p[1], end) - max(p[0], start), default=(0, 0))
         if place[0] < end and start < place[1]:
             covered[GOLD] = place
