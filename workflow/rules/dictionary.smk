@@ -30,7 +30,7 @@ rule dictionary_bootstrap:
         code=code_version("bootstrap", "bootstrap"),
     shell:
         "nerblend bootstrap {params.files:q} {params.other_names:q}"
-        " --settings {params.settings:q} -o {output:q} 2> {log:q}"
+        " --settings {params.settings:q} --threads {threads} -o {output:q} 2> {log:q}"
 
 
 rule dictionary_counts:

@@ -23,7 +23,7 @@ rule bootstrap:
         code=code_version("bootstrap", "bootstrap"),
     shell:
         "nerblend bootstrap {input.corpus:q} --names {input.names:q}"
-        " --settings {params.settings:q} -o {output:q} 2> {log:q}"
+        " --settings {params.settings:q} --threads {threads} -o {output:q} 2> {log:q}"
 
 
 rule gene_predict:

@@ -7,6 +7,7 @@ import typer
 
 from nerblend.cli.dictionary_options import DictionaryFile, OnlyType
 from nerblend.cli.options import reading
+from nerblend.cores import cores
 from nerblend.corpus import Corpus, Spans
 from nerblend.errors import InputError
 from nerblend.files import refuse_overwrite
@@ -31,7 +32,9 @@ def command(
         Path | None, typer.Option(help="For gene lists: the names of all of the organism's genes.")
     ] = None,
     settings: Annotated[str, typer.Option(help="JSON; see docs/dictionaries.md.")] = "{}",
-    threads: Annotated[int, typer.Option(min=1, help="The model is the same for any number.")] = 1,
+    threads: Annotated[
+        int | None, typer.Option(min=1, help="The model is the same for any number. [default: all]")
+    ] = None,
 ) -> None:
     """Train a tagger from a dictionary, gene lists or both, with no gold labels and no parser.
 
@@ -51,7 +54,7 @@ def command(
     from nerblend.taggers.bootstrap import Bootstrap, BootstrapSettings
 
     refuse_overwrite(output, [*input_files(texts), dictionary, other_names, names])
-    tagger = Bootstrap(BootstrapSettings.parse(from_json(settings)), threads)
+    tagger = Bootstrap(BootstrapSettings.parse(from_json(settings)), threads or cores())
     if not dictionary and (not names or other_names or only_type):
         raise InputError(
             "give either --dictionary, or --names for a corpus that `nerblend annotate` labelled "
