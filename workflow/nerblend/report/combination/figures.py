@@ -39,7 +39,7 @@ def _headline(study: Combination) -> Figure:
         "Combined systems against the best one",
         study.with_crosses(
             f"Exact-match F with {study.protocol}. {BARS} Methods whose bars overlap can still "
-            "differ, as the paired tests show."
+            f"differ, as the paired tests show. {study.development_note}".strip()
         ),
         [
             ranking(study.pool_title(pool), where(rows, group=pool), published=study.paper.label)

@@ -57,6 +57,16 @@ class Combination(Study):
         documents = where(self.counts["corpus"], corpus="test")["documents"].iloc[0]
         return f"{super().basis} {caution(documents, 'documents')}".strip()
 
+    @property
+    def development_note(self) -> str:
+        """What a headline must say if it includes documents that settings were chosen on."""
+        if self.about.development_documents != "odd" or not self.pools:
+            return ""
+        return (
+            "These scores include the development documents, which have odd ids; the table "
+            "even-ids has the others apart."
+        )
+
     def system_names(self) -> set[str]:
         return set(self.counts["systems"]["system"])
 

@@ -113,7 +113,7 @@ def _headline(study: Combination) -> Table:
     return Table(
         "headline",
         "Systems and their combinations" if study.pools else "Single systems",
-        study.beside_paper(sentences(said)),
+        study.beside_paper(sentences([*said, study.development_note])),
         study.select(rows, about | tested),
         best=["F", "Official F"],
         within=["Pool"],
