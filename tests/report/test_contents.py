@@ -130,3 +130,13 @@ def test_a_papers_numbers_are_marked_as_its_own(counts):
 
 def test_the_headline_says_what_bootstrap_reads(counts):
     assert "whole table of names" in tables(counts / "genes-fly", "fly")["headline"].caption
+
+
+@pytest.mark.parametrize("development", ["odd", ()])
+def test_a_headline_says_whether_it_includes_development_documents(tmp_path, development):
+    folder = made_up.combination(tmp_path / "mine")
+    made = contents.of_study(load("mine", folder, development_documents=development))
+    for each in (*made.tables, *made.figures):
+        if each.name == "headline":
+            assert ("odd ids" in each.caption) == bool(development)
+    assert ("even-ids" in {table.name for table in made.tables}) == bool(development)
