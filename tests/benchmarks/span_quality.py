@@ -110,7 +110,7 @@ def main():
             p["ten, no training: span"] < p["ten: baseline"] - MARGIN for p in parts
         )
         table[" ".join(path.parts[-4:-1:2])] = row
-    print(pd.DataFrame(table).round(1).to_string())
+    print(pd.DataFrame(table).round(2).to_string())
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from nerblend.formats.write import write
 from nerblend.studies.combination import study
 from nerblend.studies.combination.config import COMBINERS, Protocol
 from nerblend.studies.combination.inputs import development_pool, make_pool
+from nerblend.studies.combination.jobs import fit_on
 from nerblend.studies.combination.kind import TABLES
 from nerblend.studies.combination.pool import Pool
 from nerblend.studies.stored import write_counts
@@ -210,3 +211,13 @@ def test_the_full_ablation_is_the_study_and_other_variants_differ(tables, prepar
     span = tables["scores"].query("method == 'span' and train_docs == 5").iloc[0]
     assert rows.loc["full"].tolist() == [span["found"], span["exact"]]
     assert rows.loc["no-labels"].tolist() != rows.loc["full"].tolist()
+
+
+def test_span_from_a_development_corpus_moves_to_the_test_pools_training_corpus():
+    corpus, gold = simulated_corpus(16, seed=2)
+    aligned = Aligned.of(corpus, gold, simulated_pool(gold, [0.4, 0.1, 0.3]))
+    development = Pool.of("p", aligned, training=simulated_corpus(8, seed=3))
+    test = Pool.of("p", Aligned.of(CORPUS, GOLD, POOL), training=TRAINING)
+    state = fit_on(development, test, "span").state().part("background")
+    assert len(state.part("text").values["ids"]) == 16
+    assert "tagger" in state.values

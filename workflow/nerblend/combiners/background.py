@@ -57,14 +57,18 @@ class Background:
     def opinion(self, text: Corpus, threads: int = 1) -> Opinion:
         """What the tagger makes of `text`. Its types are those that the training corpus has."""
         if text not in self.opinions:
-            spans = self.spans.with_types([self.spans.types[i] for i in np.unique(self.spans.type)])
-            if not 0 < len(spans.types) <= MOST_TYPES:
-                return Opinion(Spans.of([]), np.zeros(0))
+            self.train(threads)
             if self.tagger is None:
-                log.info("Training a tagger on the %s training entities.", f"{len(spans):,}")
-                self.tagger = _default_tagger(threads).fit(self.corpus, spans)
+                return Opinion(Spans.of([]), np.zeros(0))
             self.opinions[text] = Opinion(*self.tagger.possible_entities(text))
         return self.opinions[text]
+
+    def train(self, threads: int = 1) -> None:
+        """Train the tagger, unless that is done, or there are no types or too many."""
+        spans = self.spans.with_types([self.spans.types[i] for i in np.unique(self.spans.type)])
+        if self.tagger is None and 0 < len(spans.types) <= MOST_TYPES:
+            log.info("Training a tagger on the %s training entities.", f"{len(spans):,}")
+            self.tagger = _default_tagger(threads).fit(self.corpus, spans)
 
     def state(self, tagger: bool = True) -> State:
         parts = {"text": corpus_state(self.corpus), "spans": spans_state(self.spans)}

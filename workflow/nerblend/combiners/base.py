@@ -72,6 +72,10 @@ class Combiner(ABC):
         found = self.predict(corpus, outputs)
         return found, np.mean([found.found_in(output) for output in outputs.values()], axis=0)
 
+    def consult(self, background: Background) -> None:
+        """Keep what was fitted, but use this training corpus from now on, if it uses one."""
+        return
+
     def weights(self) -> list[Weight]:
         """What it learnt about each system, if that can be put as weights."""
         return []

@@ -175,6 +175,10 @@ class SpanCombiner(Combiner):
         chosen = candidates.selections.best(gain + len(gain) * settled)
         return candidates.spans.take(chosen), probability[chosen]
 
+    def consult(self, background: Background) -> None:
+        if self.background:
+            self.background, self._fitted_on = background, None
+
     def weights(self) -> list[Weight]:
         """What a system's proposal adds to an entity's log odds when all the systems vote."""
         fitted = self.parameters
@@ -203,6 +207,8 @@ class SpanCombiner(Combiner):
         from nerblend.combiners.span.saved import parameters_state
 
         own = parameters_state(self.parameters)
+        if self.background and self.parameters.tagger_share.any():
+            self.background.train()
         parts = {"background": self.background.state()} if self.background else {}
         nested = State.nest(own.values, parts)
         return replace(nested, arrays=own.arrays | nested.arrays)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 import numpy as np
 
 from nerblend.combiners.base import MAX_CRF_TYPES, Combiner
+from nerblend.combiners.registry import create
 from nerblend.corpus import Corpus, Integers, Spans
 from nerblend.corpus.overlap import shared_documents
 from nerblend.errors import InputError
@@ -117,7 +118,10 @@ def split_blocks(
 
 
 def fit_on(development: Pool, test: Pool, method: str) -> Combiner:
-    """A combiner that has learnt from the development documents that are not test documents."""
+    """A combiner that has learnt from the development documents that are not test documents.
+
+    Like the systems, it then moves to the test pool's training corpus, which may include them.
+    """
     corpus = development.corpus
     labelled = ~shared_documents(corpus, test.corpus)[corpus.document_of]
     if not labelled.any():
@@ -125,8 +129,11 @@ def fit_on(development: Pool, test: Pool, method: str) -> Combiner:
             "every development document is also a test document. Give other documents, or draw "
             "some from the test set with `sizes`."
         )
-    combiner = development.combiner(method)
-    return combiner.fit(corpus, development.unranked, development.aligned.gold_spans, labelled)
+    combiner = create(method, tie_order=development.types, background=development.background)
+    combiner.fit(corpus, development.unranked, development.aligned.gold_spans, labelled)
+    if test.background:
+        combiner.consult(test.background)
+    return combiner
 
 
 def development_blocks(
