@@ -19,6 +19,7 @@ LIKELY, POSSIBLE, UNLIKELY = 0.5, 0.04, 0.01  # odds that the dictionary has suc
 LIKELY_PHRASE = 1.0  # of several words, which may be a name with a word too many
 FREQUENT = 0.01  # of the documents; a dictionary seldom lacks a name that so many use
 RECURRING = 0.4  # of that many documents; an unlisted phrase in so many is half as likely a name
+MOST_LENIENCE = 12  # times that many, as a sparse dictionary lacks frequent names too
 WIDESPREAD = 0.15  # of the documents; a name in more may be an ordinary word
 SURE_TYPE = 0.9
 USUAL_COVERAGE = 0.75  # the share of the best phrases that the odds above assume to be listed
@@ -174,6 +175,7 @@ class Discovery:
         """
         phrases, dictionary = self.phrases, self.dictionary
         kinds, odds = range(len(dictionary.types)), np.zeros(len(phrases))
+        recurring = RECURRING * self.frequent * min(self.sparseness**4, MOST_LENIENCE)
         for i in np.flatnonzero(
             ~self.is_typed & ~self.is_other_name & (self.odds > POSSIBLE)
         ).tolist():
@@ -182,7 +184,7 @@ class Discovery:
             if " " not in phrase:
                 parts = dictionary.inner[key] + sum(dictionary.last[key, kind] for kind in kinds)
             chance = self.odds[i] / (1 + self.odds[i]) * may_be_name(key) / (1 + parts)
-            chance /= 1 + (phrases.documents[i] / (RECURRING * self.frequent)) ** 3
+            chance /= 1 + (phrases.documents[i] / recurring) ** 3
             chance /= 2 - phrases.is_regular[i]
             odds[i] = chance / (1 - chance)
         return odds * self.gaps**2 / self.coverage**3
