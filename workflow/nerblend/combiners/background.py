@@ -65,7 +65,7 @@ class Background:
 
     def train(self, threads: int = 1) -> None:
         """Train the tagger, unless that is done, or there are no types or too many."""
-        spans = self.spans.with_types([self.spans.types[i] for i in np.unique(self.spans.type)])
+        spans = self.spans.with_types(self.spans.used_types())
         if self.tagger is None and 0 < len(spans.types) <= MOST_TYPES:
             log.info("Training a tagger on the %s training entities.", f"{len(spans):,}")
             self.tagger = _default_tagger(threads).fit(self.corpus, spans)

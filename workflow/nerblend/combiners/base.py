@@ -57,8 +57,7 @@ class Combiner(ABC):
         if labelled is None or gold is None:
             labelled = np.full(len(corpus), gold is not None)
         gold = Spans.of([]) if gold is None else gold.take(labelled[gold.start])
-        present = [gold.types[i] for i in np.unique(gold.type).tolist()]
-        self._fit(corpus, outputs, gold.with_types(sorted(present)), labelled)
+        self._fit(corpus, outputs, gold.with_types(sorted(gold.used_types())), labelled)
         return self
 
     def _fit(self, corpus: Corpus, outputs: Outputs, gold: Spans, labelled: Flags) -> None:
@@ -129,7 +128,7 @@ class TokenCombiner(Combiner):
 
     def predict(self, corpus: Corpus, outputs: Outputs) -> Spans:
         ordered = self.in_order(outputs)
-        used = {s.types[i] for s in ordered for i in np.flatnonzero(np.bincount(s.type))}
+        used = {name for spans in ordered for name in spans.used_types()}
         if unknown := sorted(used - set(self.scheme.types)):
             log.warning("The model has not seen, and leaves out: %s.", ", ".join(unknown))
         labels = self._choose(patterns_of(self.scheme, tuple(ordered), corpus))

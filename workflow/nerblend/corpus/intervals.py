@@ -42,6 +42,10 @@ class Intervals:
     def __len__(self) -> int:
         return len(self.start)
 
+    def used_types(self) -> list[str]:
+        """Those of `types` that at least one range has."""
+        return [self.types[i] for i in np.flatnonzero(np.bincount(self.type)).tolist()]
+
     def triples(self) -> list[tuple[int, int, str]]:
         names = [self.types[i] for i in self.type.tolist()]
         return list(zip(self.start.tolist(), self.end.tolist(), names, strict=True))
